@@ -1,0 +1,2 @@
+export { asRangecastError, type ErrorCode, type PlainError, RangecastError } from './rangecast-error.ts';
+export { parseOptions } from './parse-options.ts';

@@ -1,0 +1,1 @@
+export { type RegressionScores, scoreRegression } from './regression.ts';

@@ -1,0 +1,3 @@
+import type { Task } from '@rangecast/compute';
+
+export const tasks: Task[] = [];

@@ -1,0 +1,7 @@
+import { taskHandler } from '@rangecast/compute/worker';
+
+export default taskHandler({
+  fit: async () => (await import('@rangecast/forecast/fit-tasks')).tasks,
+  candles: async () => (await import('@rangecast/forecast/candle-tasks')).tasks,
+  study: async () => (await import('@rangecast/study/tasks')).tasks,
+});
