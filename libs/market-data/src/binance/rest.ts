@@ -1,0 +1,102 @@
+// https://github.com/binance/binance-spot-api-docs/blob/master/rest-api.md
+
+import { RangecastError } from '@rangecast/errors';
+import { formatDuration } from '@rangecast/notation';
+import { floorTo, HOUR_MS, MINUTE_MS, type Span } from '../calendar.ts';
+import { get, type Patience, pause, type Reply, retryAfterMs, urlUnder } from '../http.ts';
+import { candlesFrom } from '../read/memory.ts';
+import { blankCandles, type Candles, viewSpan } from '../series.ts';
+
+const BINANCE_URL = 'https://api.binance.com';
+const PAGE_ROWS = 1000;
+/** Binance allows an address 6,000 a minute. The rest is left for the user's other programs. */
+const WEIGHT_BUDGET = 4800;
+/** A candle this recent may be missing only because it is not published yet. */
+const SETTLED_MS = HOUR_MS;
+
+function refusal(reply: Reply, symbol: string): RangecastError {
+  const { status, body } = reply;
+  const seconds = Math.ceil(retryAfterMs(reply) / 1000);
+  const wait = seconds > 0 ? `${seconds} s` : 'a few minutes';
+  const refused = (message: string): RangecastError =>
+    new RangecastError('exchange_refused', message, { details: { status, retry_after_s: seconds } });
+  if (/"code":\s*-11(21|00)\b/.test(body.toString()))
+    return new RangecastError(
+      'unknown_symbol',
+      `Binance has no symbol ${symbol}. Check the spelling (such as BTCUSDT), or pass --file.`,
+    );
+  if (status === 418)
+    return refused(
+      `Binance has banned this address for too many requests (418). Wait ${wait}, or pass --file.`,
+    );
+  if (status === 429)
+    return refused(`Binance is limiting this address's requests (429). Try again in ${wait}.`);
+  if (status === 451)
+    return refused(
+      'Binance does not serve this location (451). In the US set RANGECAST_BINANCE_URL=https://api.binance.us; otherwise pass --file.',
+    );
+  if (status === 403) return refused(`Binance's firewall refused the request (403). Try again in ${wait}.`);
+  if (status >= 500)
+    return new RangecastError(
+      'exchange_unreachable',
+      `Binance is failing (${status}). Try again later, or pass --file.`,
+    );
+  return refused(
+    `Binance gave an unexpected reply (${status}). Check RANGECAST_BINANCE_URL, or pass --file.`,
+  );
+}
+
+export interface Page {
+  candles: Candles;
+  /** Every candle that opened before this, and within the span asked for, is now known. */
+  knownTo: number;
+}
+
+/** One symbol's candles, from the spot REST API. */
+export class BinanceClient {
+  private serverTime: number | undefined;
+  private usedWeight = 0;
+
+  constructor(
+    private readonly symbol: string,
+    private readonly baseUrl = BINANCE_URL,
+    private readonly patience: Patience = {},
+  ) {}
+
+  private async call<Body>(path: string, isBody: (body: Body) => boolean): Promise<Body> {
+    if (this.usedWeight >= WEIGHT_BUDGET) await pause(MINUTE_MS - (Date.now() % MINUTE_MS), this.patience);
+    const advice = 'Check the network, or pass --file; the symbol DEMO needs neither.';
+    const reply = await get('Binance', urlUnder(this.baseUrl, `api/v3/${path}`), advice, this.patience);
+    this.usedWeight = Number(reply.headers.get('x-mbx-used-weight-1m'));
+    const body = (await new Response(reply.body as BodyInit).json().catch(() => null)) as Body | null;
+    if (reply.status !== 200 || body === null || !isBody(body)) throw refusal(reply, this.symbol);
+    return body;
+  }
+
+  /** The earliest closed candles that opened within the span. */
+  async page(intervalMs: number, [from, to]: Span): Promise<Page> {
+    // Nothing marks the newest row as unfinished, so the server's clock is read before any row is.
+    const serverTime = (this.serverTime ??= (
+      await this.call<{ serverTime: number }>('time', (body) => Number.isFinite(body.serverTime))
+    ).serverTime);
+    const end = Math.min(to, floorTo(serverTime, intervalMs));
+    if (end <= from) return { candles: blankCandles(0), knownTo: from };
+    const query = new URLSearchParams({
+      symbol: this.symbol,
+      interval: formatDuration(intervalMs),
+      startTime: String(from),
+      endTime: String(end - 1),
+      limit: String(PAGE_ROWS),
+    });
+    const rows = await this.call<unknown[]>(`klines?${query}`, Array.isArray);
+    const candles = viewSpan(candlesFrom(rows, "Binance's reply"), from, end);
+    const last = candles.time.at(-1);
+    const afterLast = last === undefined ? from : floorTo(last, intervalMs) + intervalMs;
+    if (last !== undefined && afterLast < end && rows.length >= PAGE_ROWS)
+      return { candles, knownTo: last + 1 };
+    return {
+      candles,
+      knownTo: Math.min(end, Math.max(afterLast, floorTo(serverTime - SETTLED_MS, intervalMs))),
+    };
+  }
+}
