@@ -1,0 +1,2 @@
+export { ifPresent, namesIn, readStored, replaceFile } from './stored.ts';
+export { acquireLock, isLocked, type Lock } from './lock.ts';
