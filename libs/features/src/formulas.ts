@@ -18,7 +18,11 @@ const BLEND_WEIGHTS: Record<number, number[]> = {
 /** The horizons that have `plain_range` and `seasonal_range` features. */
 export const ANCHOR_HORIZONS = Object.keys(BLEND_WEIGHTS).map(Number);
 
-function family(name: string, sizes: number[], formula: (ingredients: Ingredients, size: number) => Series): Formulas {
+function family(
+  name: string,
+  sizes: number[],
+  formula: (ingredients: Ingredients, size: number) => Series,
+): Formulas {
   return Object.fromEntries(sizes.map((size) => [`${name}_${size}`, (c: Ingredients) => formula(c, size)]));
 }
 
@@ -47,15 +51,25 @@ function position(value: Series, low: Series, high: Series): Series {
 const volatility: Formulas = {
   ...family('volatility', [5, 10, 20, 50], (c, n) => deviation(c.returns, n).times(Math.sqrt(n / (n - 1)))),
   ...family('atr', [14, 50], (c, n) => wilder(c.trueRange, n).over(c.close)),
-  parkinson_20: (c) => c.logRangeSquared.mean(20).times(1 / (4 * Math.LN2)).sqrt(),
+  parkinson_20: (c) =>
+    c.logRangeSquared
+      .mean(20)
+      .times(1 / (4 * Math.LN2))
+      .sqrt(),
   garman_klass_20: (c) => {
-    const body = c.close.over(c.open).log().squared().times(2 * Math.LN2 - 1);
+    const body = c.close
+      .over(c.open)
+      .log()
+      .squared()
+      .times(2 * Math.LN2 - 1);
     return c.logRangeSquared.times(0.5).minus(body).mean(20).sqrt();
   },
   range_surge_fast: (c) => c.deseasonedRanges[0].over(c.deseasonedRanges[2], 1),
   range_surge_slow: (c) => c.deseasonedRanges[2].over(c.deseasonedRanges[4], 1),
   ...family('plain_range', ANCHOR_HORIZONS, (c, n) => blend(c.plainRanges, n).times(Math.sqrt(n))),
-  ...family('seasonal_range', ANCHOR_HORIZONS, (c, n) => blend(c.deseasonedRanges, n).times(c.usualRangeAhead(n))),
+  ...family('seasonal_range', ANCHOR_HORIZONS, (c, n) =>
+    blend(c.deseasonedRanges, n).times(c.usualRangeAhead(n)),
+  ),
 };
 
 const momentum = family('return', [1, 3, 6, 12, 24, 48], (c, n) => relative(c.close, c.close.lagged(n)));
@@ -73,7 +87,11 @@ const movingAverages: Formulas = {
 
 const indicators: Formulas = {
   // Gains over gains plus losses, written as the net change over the total movement.
-  rsi_14: (c) => wilder(c.change, 14).over(wilder(c.change.atLeast(c.change.times(-1)), 14), 0).plus(1).times(50),
+  rsi_14: (c) =>
+    wilder(c.change, 14)
+      .over(wilder(c.change.atLeast(c.change.times(-1)), 14), 0)
+      .plus(1)
+      .times(50),
   macd: (c) => c.macd.over(c.close),
   macd_signal: (c) => c.macdSignal.over(c.close),
   macd_histogram: (c) => c.macd.minus(c.macdSignal).over(c.close),

@@ -34,7 +34,10 @@ export function computeTargets(candles: CandleColumns, window: TargetWindow, int
   const high = new Float64Array(close.length);
   const low = new Float64Array(close.length);
   withSeries((space) => {
-    const extremes = [space.from(candles.high).highest(window.candles), space.from(candles.low).lowest(window.candles)];
+    const extremes = [
+      space.from(candles.high).highest(window.candles),
+      space.from(candles.low).lowest(window.candles),
+    ];
     const [highest, lowest] = extremes.map((series) => series.values());
     for (let row = 0; row < close.length; row++) {
       const isKnown = runs[row] >= ahead;

@@ -46,7 +46,11 @@ export interface Ingredients {
   usualRangeAhead(candles: number): Series;
 }
 
-export function prepareIngredients(space: SeriesSpace, candles: CandleColumns, intervalMs: number): Ingredients {
+export function prepareIngredients(
+  space: SeriesSpace,
+  candles: CandleColumns,
+  intervalMs: number,
+): Ingredients {
   const [open, high, low, close] = [candles.open, candles.high, candles.low, candles.close].map((column) =>
     space.from(column),
   );
@@ -57,7 +61,8 @@ export function prepareIngredients(space: SeriesSpace, candles: CandleColumns, i
   const macd = ema(close, 12).minus(ema(close, 26));
   const hourOfWeek = closingHourOfWeek(candles.time, intervalMs);
   const [days, hours] = dayAndHour(hourOfWeek);
-  const usualRangeAhead = (count: number): Series => space.from(usualVariance(hourOfWeek, intervalMs, count)).sqrt();
+  const usualRangeAhead = (count: number): Series =>
+    space.from(usualVariance(hourOfWeek, intervalMs, count)).sqrt();
   return {
     open,
     high,
