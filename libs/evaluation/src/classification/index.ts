@@ -1,0 +1,2 @@
+export { ClusteredMean, type Estimate } from './clustered-mean.ts';
+export { type ClassificationScores, scoreClassification } from './scores.ts';
