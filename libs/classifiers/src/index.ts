@@ -1,0 +1,8 @@
+export { classify, fitClassifier, type FitOptions } from './classifier.ts';
+export { decode, encode, type Pipeline, type Storable } from './codec.ts';
+export { type Column, type Dataset, takeRows } from './dataset.ts';
+export type { Labels } from './labels.ts';
+export type { Classifier, MlpModel, SvmModel } from './model.ts';
+export type { ClassifierKind, Params, ParamsInput } from './params/index.ts';
+export { applyPca, fitPca, type Pca } from './pca.ts';
+export { applyScaler, fitScaler, type Scaler } from './scaler.ts';
