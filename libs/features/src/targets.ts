@@ -18,11 +18,24 @@ export function candlesAhead(window: TargetWindow): number {
   return window.candles - Number(window.include_current_candle);
 }
 
+const HOUR_MS = 3_600_000;
+const DAY_MS = 24 * HOUR_MS;
+const FRIDAY = 5;
+
+/** Daily candles may follow a local midnight, which shifts with the clocks, and may skip the weekend. */
+function isNextDay(earlier: number, later: number): boolean {
+  const isAbout = (days: number): boolean => Math.abs(later - earlier - days * DAY_MS) <= HOUR_MS;
+  return isAbout(1) || (isAbout(3) && new Date(earlier + DAY_MS / 2).getUTCDay() === FRIDAY);
+}
+
 /** For each candle, how many follow it without a gap. */
 export function unbrokenRuns(time: Float64Array, intervalMs: number): Int32Array {
   const runs = new Int32Array(time.length);
-  for (let row = time.length - 2; row >= 0; row--)
-    runs[row] = time[row + 1] - time[row] === intervalMs ? runs[row + 1] + 1 : 0;
+  for (let row = time.length - 2; row >= 0; row--) {
+    const follows =
+      intervalMs === DAY_MS ? isNextDay(time[row], time[row + 1]) : time[row + 1] - time[row] === intervalMs;
+    runs[row] = follows ? runs[row + 1] + 1 : 0;
+  }
   return runs;
 }
 
