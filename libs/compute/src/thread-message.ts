@@ -11,6 +11,7 @@ export interface TaskRequest {
   name: string;
   input: unknown;
   control: Int32Array;
+  refuseLocal: boolean;
 }
 
 export type TaskReply = { output: unknown } | { error: PlainError };

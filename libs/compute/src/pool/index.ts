@@ -18,6 +18,8 @@ export interface PoolOptions {
   threads?: number;
   /** Lowers the threads' priority, so that a server in the same process answers first. */
   background?: boolean;
+  /** For a pool that serves a queue: whoever can write to Redis must not reach this machine's disk. */
+  refuseLocal?: boolean;
 }
 
 /** How long a cancelled task has to stop by itself before its thread is killed. */
@@ -29,6 +31,7 @@ export function createPool({
   workerFile,
   threads = availableParallelism(),
   background,
+  refuseLocal = false,
 }: PoolOptions): Executor {
   const piscina = new Piscina<TaskRequest, TaskReply>({
     filename: workerFile.href,
@@ -63,7 +66,10 @@ export function createPool({
     }, POLL_MS);
     try {
       signal?.throwIfAborted();
-      const reply = await piscina.run({ name, input: forPosting(input), control }, { signal: kill.signal });
+      const reply = await piscina.run(
+        { name, input: forPosting(input), control, refuseLocal },
+        { signal: kill.signal },
+      );
       signal?.throwIfAborted();
       if ('error' in reply) throw RangecastError.fromJSON(reply.error);
       return reply.output as Output;

@@ -23,7 +23,7 @@ async function findTask(catalogue: TaskCatalogue, name: string): Promise<Task> {
 
 /** Makes the default export of a pool's worker file. */
 export function taskHandler(catalogue: TaskCatalogue): (request: TaskRequest) => Promise<TaskReply> {
-  return async ({ name, input, control }) => {
+  return async ({ name, input, control, refuseLocal }) => {
     const cancellation = new AbortController();
     const { signal } = cancellation;
     const noticeCancellation = (): void => {
@@ -37,6 +37,8 @@ export function taskHandler(catalogue: TaskCatalogue): (request: TaskRequest) =>
     const poll = setInterval(noticeCancellation, POLL_MS);
     try {
       const task = await findTask(catalogue, name);
+      if (task.local && refuseLocal)
+        throw new RangecastError('internal', `${name} can run only where its run began.`);
       progress(0);
       return { output: forPosting(await task.run(input as never, { progress, signal })) };
     } catch (error) {
