@@ -1,0 +1,196 @@
+// Grows one tree, depth first, and adds its output to the margins.
+//
+// A node owns two ranges of a list of rows: those in the tree's sample, which choose the splits, and the
+// others, which only follow them to a leaf. Each level partitions the ranges into the other of two lists.
+
+import { allocate } from '../arena';
+import { BINS } from './binning';
+import { Dataset } from './dataset';
+import { allocateGradients, Cell, fillCells, Gradients, sumCells } from './gradients';
+import { addRows, buildHistogram, buildRankHistogram, GROUP_BYTES, subtractHistogram } from './histogram';
+import { addToMargins, fitLeaf } from './leaves';
+import { addNodes, clearNodes, coverOf, nodeCount, setBranch, setTotals } from './nodes';
+import { binOfRank, partition } from './partition';
+import { mix, sampleFeatures, sampleRows } from './sampling';
+import { bestWeight, Settings } from './settings';
+import { allocateSlots, fillSlots, mostGroups } from './slots';
+import { canSplit, findSplit, Split } from './split';
+import { allocateTile } from './tile';
+
+/** Up to this many rows, ranking them costs less than searching every bin. */
+const FEW_ROWS = 64;
+
+let lists: usize;
+let chosenFeatures: usize;
+let histogramBytes: usize;
+let histograms: usize;
+let branches: usize;
+let root: i32;
+
+/** A node that is waiting to be grown. */
+@unmanaged
+class Branch {
+  /** The sum of the sampled rows' cells. */
+  total: i64;
+  node: i32;
+  depth: i32;
+  start: i32;
+  count: i32;
+  otherStart: i32;
+  otherCount: i32;
+
+  @inline static at(depth: i32, side: i32): Branch {
+    return changetype<Branch>(branches + (2 * depth + side) * offsetof<Branch>());
+  }
+
+  @inline get rows(): usize {
+    return listAt(this.depth, this.start);
+  }
+
+  @inline get otherRows(): usize {
+    return listAt(this.depth, this.otherStart);
+  }
+
+  @inline get mightSplit(): bool {
+    return this.depth < Settings.maxDepth && this.count > 1 && canSplit(this.total);
+  }
+
+  @inline get needsHistogram(): bool {
+    return this.count > FEW_ROWS && this.mightSplit;
+  }
+}
+
+function listAt(depth: i32, position: i32): usize {
+  return lists + ((<usize>((depth & 1) * Dataset.rows + position)) << 2);
+}
+
+function chooseSplit(branch: Branch, histogram: usize): bool {
+  if (branch.needsHistogram) return findSplit(histogram, branch.total, 0);
+  if (!branch.mightSplit) return false;
+  buildRankHistogram(histogram, branch.rows, branch.count);
+  if (!findSplit(histogram, branch.total, branch.count + 1)) return false;
+  Split.bin = binOfRank(branch.rows, branch.count, Dataset.column(Split.feature), Split.bin);
+  if (Split.bin == 0) {
+    // Only missing values go left. That has no finite threshold, but its mirror image does.
+    Split.bin = BINS - 1;
+    Split.missingLeft = false;
+    Split.left = branch.total - Split.left;
+  }
+  return true;
+}
+
+/** Applies `Split` to a parent, and describes its children. */
+function divide(parent: Branch, left: Branch, right: Branch): void {
+  const depth = parent.depth + 1;
+  const column = Dataset.column(Split.feature);
+  const firstBin = Split.missingLeft ? 0 : 1;
+  left.node = addNodes(2);
+  left.depth = depth;
+  left.total = Split.left;
+  left.start = parent.start;
+  left.otherStart = parent.otherStart;
+  left.count = partition(parent.rows, left.rows, parent.count, column, firstBin, Split.bin);
+  left.otherCount = partition(
+    parent.otherRows,
+    left.otherRows,
+    parent.otherCount,
+    column,
+    firstBin,
+    Split.bin,
+  );
+  right.node = left.node + 1;
+  right.depth = depth;
+  right.total = parent.total - left.total;
+  right.start = left.start + left.count;
+  right.otherStart = left.otherStart + left.otherCount;
+  right.count = parent.count - left.count;
+  right.otherCount = parent.otherCount - left.otherCount;
+  const threshold = Dataset.cut(Split.feature, Split.bin);
+  setBranch(parent.node, left.node - root, Split.feature, Split.missingLeft, threshold, <f32>Split.gain);
+}
+
+/** `histogram` is the branch's own if it needs one. The histograms after it are free. */
+function grow(branch: Branch, histogram: usize): void {
+  if (!chooseSplit(branch, histogram)) {
+    const value = fitLeaf(branch.node, branch.rows, branch.count, branch.depth == 0);
+    addToMargins(branch.rows, branch.count, value);
+    addToMargins(branch.otherRows, branch.otherCount, value);
+    return;
+  }
+  const left = Branch.at(branch.depth + 1, 0);
+  const right = Branch.at(branch.depth + 1, 1);
+  divide(branch, left, right);
+
+  // Only the smaller child's rows are read. What they leave of the parent's histogram is the larger child's.
+  const smaller = left.count <= right.count ? left : right;
+  const larger = left.count <= right.count ? right : left;
+  const spare = histogram + histogramBytes;
+  if (smaller.needsHistogram) buildHistogram(spare, smaller.rows, smaller.count);
+  if (larger.needsHistogram) {
+    if (smaller.needsHistogram) subtractHistogram(histogram, spare);
+    else addRows(histogram, smaller.rows, smaller.count, -1);
+  }
+  grow(smaller, smaller.needsHistogram || larger.needsHistogram ? spare : histogram);
+  grow(larger, histogram);
+
+  const gradient = <f64>Cell.gradient(branch.total) / Gradients.gradientScale;
+  const cover = coverOf(left.node) + coverOf(right.node);
+  setTotals(branch.node, <f32>bestWeight(gradient, cover), cover);
+}
+
+/** Starts a model on the current dataset. */
+export function startModel(
+  maxDepth: i32,
+  eta: f32,
+  lambda: f32,
+  alpha: f32,
+  gamma: f32,
+  minChildWeight: f32,
+  subsample: f64,
+  colsample: f32,
+  seed: f64,
+  leafQuantile: f32,
+): void {
+  Settings.maxDepth = maxDepth;
+  Settings.eta = eta;
+  Settings.lambda = lambda;
+  Settings.alpha = alpha;
+  Settings.gamma = gamma;
+  Settings.minChildWeight = minChildWeight;
+  Settings.subsample = subsample;
+  Settings.colsample = colsample;
+  Settings.seed = mix(<u64>(<i64>seed));
+  Settings.leafQuantile = leafQuantile;
+  allocateGradients();
+  allocateSlots();
+  allocateTile();
+  clearNodes();
+  lists = allocate((<usize>Dataset.rows) << 3);
+  chosenFeatures = allocate(Dataset.features << 2);
+  branches = allocate(2 * (maxDepth + 1) * offsetof<Branch>());
+  // A histogram is only held while a child of at most half the rows is grown.
+  const halvings = 32 - clz(Dataset.trainingRows / FEW_ROWS);
+  histogramBytes = <usize>mostGroups() * GROUP_BYTES;
+  histograms = allocate(histogramBytes * min(maxDepth, halvings + 1));
+}
+
+/** Fits the model's `tree`-th tree to the current gradients. Returns the number of nodes in the model. */
+export function growTree(tree: i32): i32 {
+  const seed = Settings.seed + 2 * <u64>tree;
+  fillCells(Settings.lambda);
+  fillSlots(
+    chosenFeatures,
+    sampleFeatures(mix(seed + 1), Settings.colsample, Dataset.features, chosenFeatures),
+  );
+  const branch = Branch.at(0, 0);
+  branch.node = root = addNodes(1);
+  branch.depth = 0;
+  branch.start = 0;
+  branch.count = sampleRows(mix(seed + 2), Settings.subsample, Dataset.trainingRows, Dataset.rows, lists);
+  branch.otherStart = branch.count;
+  branch.otherCount = Dataset.rows - branch.count;
+  branch.total = sumCells(branch.rows, branch.count);
+  if (branch.needsHistogram) buildHistogram(histograms, branch.rows, branch.count);
+  grow(branch, histograms);
+  return nodeCount();
+}

@@ -1,0 +1,98 @@
+// A tile is a copy of some of a node's rows, for one band: small enough to stay in cache while it is read
+// once for each pair of groups.
+//
+//   bins    [row][64 slots]    the chosen features' bins, packed
+//   cells   [row]              the rows' gradient cells
+
+import { allocate } from '../arena';
+import { Ints } from './arrays';
+import { Dataset } from './dataset';
+import { Gradients } from './gradients';
+import { Slots } from './slots';
+
+export const TILE_ROWS = 2048;
+export const TILE_ROW_BYTES: usize = 64;
+
+export class Tile {
+  static bins: usize;
+  static ranks: usize;
+  static cells: usize;
+}
+
+export function allocateTile(): void {
+  Tile.bins = allocate(<usize>TILE_ROWS * TILE_ROW_BYTES);
+  Tile.ranks = allocate(256 * TILE_ROW_BYTES);
+  Tile.cells = allocate(TILE_ROWS * 8);
+}
+
+/** A `sign` of -1 makes the tile take its rows out of a histogram. */
+export function gatherCells(rows: usize, count: i32, sign: i64): void {
+  const cells = Tile.cells;
+  for (let index = 0; index < count; index++)
+    store<i64>(cells + ((<usize>index) << 3), Gradients.cell(Ints.get(rows, index)) * sign);
+}
+
+export function gatherBins(rows: usize, count: i32, band: i32): void {
+  const packing = Slots.packing(band);
+  const shuffle0 = packing.shuffle0;
+  const shuffle1 = packing.shuffle1;
+  const shuffle2 = packing.shuffle2;
+  const shuffle3 = packing.shuffle3;
+  const start1 = packing.start1;
+  const start2 = packing.start2;
+  const start3 = packing.start3;
+  const source = Dataset.band(band);
+  const rowBytes = Dataset.rowBytes;
+  let to = Tile.bins;
+  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, to += TILE_ROW_BYTES) {
+    const from = source + <usize>load<i32>(rows) * rowBytes;
+    // Each store overwrites the unused end of the one before.
+    v128.store(to, i8x16.swizzle(v128.load(from), shuffle0));
+    v128.store(to + start1, i8x16.swizzle(v128.load(from, 16), shuffle1));
+    v128.store(to + start2, i8x16.swizzle(v128.load(from, 32), shuffle2));
+    v128.store(to + start3, i8x16.swizzle(v128.load(from, 48), shuffle3));
+  }
+}
+
+/**
+ * Renumbers the bins of under 255 rows by their rank among those rows, which keeps their order and ties.
+ * A histogram of the ranks is only `count + 1` bins high. Missing values stay at 0.
+ */
+export function rankBins(count: i32, slots: i32): void {
+  const bytes = <usize>count * TILE_ROW_BYTES;
+  const one = i8x16.splat(1);
+  for (let slot: usize = 0; slot < <usize>slots; slot += 16) {
+    const first = Tile.bins + slot;
+    const end = first + bytes;
+    // Signed bytes compare in one instruction.
+    for (let at = first; at < end; at += TILE_ROW_BYTES) {
+      v128.store(at + Tile.ranks - Tile.bins, i8x16.min_u(v128.load(at), one));
+      v128.store(at, v128.xor(v128.load(at), i8x16.splat(-128)));
+    }
+    for (
+      let at = first, to = Tile.ranks + slot;
+      at < end;
+      at += 4 * TILE_ROW_BYTES, to += 4 * TILE_ROW_BYTES
+    ) {
+      const a = v128.load(at);
+      const b = v128.load(at, TILE_ROW_BYTES);
+      const c = v128.load(at, 2 * TILE_ROW_BYTES);
+      const d = v128.load(at, 3 * TILE_ROW_BYTES);
+      let rankA = v128.load(to);
+      let rankB = v128.load(to, TILE_ROW_BYTES);
+      let rankC = v128.load(to, 2 * TILE_ROW_BYTES);
+      let rankD = v128.load(to, 3 * TILE_ROW_BYTES);
+      for (let otherAt = first; otherAt < end; otherAt += TILE_ROW_BYTES) {
+        const other = v128.load(otherAt);
+        rankA = i8x16.sub(rankA, i8x16.gt_s(a, other));
+        rankB = i8x16.sub(rankB, i8x16.gt_s(b, other));
+        rankC = i8x16.sub(rankC, i8x16.gt_s(c, other));
+        rankD = i8x16.sub(rankD, i8x16.gt_s(d, other));
+      }
+      v128.store(to, rankA);
+      v128.store(to, rankB, TILE_ROW_BYTES);
+      v128.store(to, rankC, 2 * TILE_ROW_BYTES);
+      v128.store(to, rankD, 3 * TILE_ROW_BYTES);
+    }
+  }
+}
