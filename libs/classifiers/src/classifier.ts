@@ -1,10 +1,9 @@
-import { parseOptions, RangecastError } from '@rangecast/errors';
+import { parseOptions } from '@rangecast/errors';
 import { checkDataset, type Dataset } from './dataset.ts';
 import { bestClasses, encodeLabels, type Labels } from './labels.ts';
-import type { Classifier } from './model.ts';
-import { type ClassifierKind, type ParamsInput, svmParamsSchema } from './params/index.ts';
-import { fitSvms } from './svm/fit.ts';
-import { svmVotes } from './svm/votes.ts';
+import { learnerOf } from './learners.ts';
+import type { Classifier, ModelOf, Progress } from './model.ts';
+import { type ClassifierKind, type Params, type ParamsInput, paramsSchemas } from './params/index.ts';
 
 export interface FitOptions {
   /** Called with the share done, from 0 to 1. Fitting is synchronous, and stops if this throws. */
@@ -12,22 +11,46 @@ export interface FitOptions {
   signal?: AbortSignal;
 }
 
+export function progressOf({ onProgress, signal }: FitOptions): Progress {
+  signal?.throwIfAborted();
+  return (fraction) => {
+    signal?.throwIfAborted();
+    onProgress?.(fraction);
+  };
+}
+
+/** Checks parameters and fills in the defaults. */
+export function parseParams<Kind extends ClassifierKind>(kind: Kind, params: unknown = {}): Params<Kind> {
+  learnerOf(kind);
+  return parseOptions(paramsSchemas[kind], params, `the ${kind} parameters`) as Params<Kind>;
+}
+
+/** The same rows and parameters always give the same model. */
 export function fitClassifier<Kind extends ClassifierKind>(
   kind: Kind,
   data: Dataset,
   labels: Labels,
   params?: ParamsInput<Kind>,
-  { onProgress, signal }: FitOptions = {},
-): Classifier {
-  const targets = encodeLabels(labels, checkDataset(data));
-  if (kind !== 'svm') throw new RangecastError('unsupported_model', `There is no ${kind} classifier.`);
-  return fitSvms(data, targets, [parseOptions(svmParamsSchema, params ?? {})], (fraction) => {
-    signal?.throwIfAborted();
-    onProgress?.(fraction);
-  })[0];
+  options: FitOptions = {},
+): ModelOf<Kind> {
+  const parsed = parseParams(kind, params);
+  const model = learnerOf(kind).fit(
+    data,
+    encodeLabels(labels, checkDataset(data)),
+    parsed,
+    progressOf(options),
+  );
+  options.onProgress?.(1);
+  return model;
 }
 
+/** [row][class], in the order of `model.classes`: an SVM's votes, or the other models' probabilities. */
+export function classScores(model: Classifier, data: Dataset): Float32Array {
+  if (checkDataset(data, model.feature_count) === 0) return new Float32Array();
+  return learnerOf(model.kind).scores(model, data);
+}
+
+/** One label a row. */
 export function classify(model: Classifier, data: Dataset): Int32Array {
-  if (checkDataset(data, model.feature_count) === 0 || model.kind !== 'svm') return new Int32Array();
-  return bestClasses(svmVotes(model, data), model.classes);
+  return bestClasses(classScores(model, data), model.classes);
 }

@@ -29,6 +29,7 @@ export interface MlpModel extends Fitted<'mlp'> {
 }
 
 export type Classifier = SvmModel | MlpModel;
+export type ModelOf<Kind extends ClassifierKind> = Classifier & { kind: Kind };
 
 /** Takes the share done, from 0 to 1, and throws if the work is cancelled. */
 export type Progress = (fraction: number) => void;

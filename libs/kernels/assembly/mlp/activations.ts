@@ -1,0 +1,85 @@
+import { Exponential } from '../exponential';
+import { LINE_BYTES } from './tile';
+
+// In the order of ACTIVATIONS in src/mlp.
+const TANH = 0;
+const LOGISTIC = 1;
+const RELU = 2;
+export const SOFTMAX = 3;
+
+/** offset + height × tanh(slope × x), which is the logistic function when all three are a half. */
+function squash(line: usize, span: i32, slope: f32, height: f32, offset: f32): void {
+  const rate = f32x4.splat(2 * slope * Mathf.LOG2E);
+  const signBits = i32x4.splat(i32.MIN_VALUE);
+  const ones = f32x4.splat(1);
+  const heights = f32x4.splat(height);
+  const offsets = f32x4.splat(offset);
+  for (let at = line; at < line + span; at += 16) {
+    const x = v128.load(at);
+    const sign = v128.and(x, signBits);
+    const decay = Exponential.halvings(f32x4.mul(v128.xor(x, sign), rate));
+    const size = f32x4.div(f32x4.sub(ones, decay), f32x4.add(ones, decay));
+    v128.store(at, f32x4.add(offsets, f32x4.mul(v128.xor(heights, sign), size)));
+  }
+}
+
+function rectify(line: usize, span: i32): void {
+  // Negative floats are negative integers.
+  for (let at = line; at < line + span; at += 16) v128.store(at, i32x4.max_s(v128.load(at), i32x4.splat(0)));
+}
+
+function softmax(tile: usize, units: i32, span: i32): void {
+  const end = tile + units * LINE_BYTES;
+  for (let first = tile; first < tile + span; first += 16) {
+    let highest = v128.load(first);
+    for (let at = first + LINE_BYTES; at < end; at += LINE_BYTES) highest = f32x4.pmax(highest, v128.load(at));
+    let total = f32x4.splat(0);
+    for (let at = first; at < end; at += LINE_BYTES) {
+      const power = Exponential.halvings(f32x4.mul(f32x4.sub(highest, v128.load(at)), f32x4.splat(Mathf.LOG2E)));
+      v128.store(at, power);
+      total = f32x4.add(total, power);
+    }
+    const share = f32x4.div(f32x4.splat(1), total);
+    for (let at = first; at < end; at += LINE_BYTES) v128.store(at, f32x4.mul(v128.load(at), share));
+  }
+}
+
+export function activate(activation: i32, tile: usize, units: i32, span: i32): void {
+  if (activation == SOFTMAX) return softmax(tile, units, span);
+  for (let line = tile; line < tile + units * LINE_BYTES; line += LINE_BYTES) {
+    if (activation == TANH) squash(line, span, 1, 1, 0);
+    else if (activation == LOGISTIC) squash(line, span, 0.5, 0.5, 0.5);
+    else rectify(line, span);
+  }
+}
+
+function backThroughSoftmax(tile: usize, errors: usize, units: i32, span: i32): void {
+  const end = units * LINE_BYTES;
+  for (let first = 0; first < span; first += 16) {
+    let mean = f32x4.splat(0);
+    for (let at = first; at < end; at += LINE_BYTES)
+      mean = f32x4.add(mean, f32x4.mul(v128.load(tile + at), v128.load(errors + at)));
+    for (let at = first; at < end; at += LINE_BYTES)
+      v128.store(tile + at, f32x4.mul(v128.load(tile + at), f32x4.sub(v128.load(errors + at), mean)));
+  }
+}
+
+/** Replaces a layer's outputs with the loss's gradient before the activation, given `errors`, the one after it. */
+export function backThrough(activation: i32, tile: usize, errors: usize, units: i32, span: i32): void {
+  if (activation == SOFTMAX) return backThroughSoftmax(tile, errors, units, span);
+  const ones = f32x4.splat(1);
+  // The slope is (1 - y)(1 + y) for tanh, and (1 - y)(0 + y) for the logistic function.
+  const shift = f32x4.splat(activation == TANH ? 1 : 0);
+  for (let line = 0; line < units * LINE_BYTES; line += LINE_BYTES) {
+    if (activation == RELU) {
+      for (let at = line; at < line + span; at += 16)
+        v128.store(tile + at, v128.and(v128.load(errors + at), f32x4.gt(v128.load(tile + at), shift)));
+    } else {
+      for (let at = line; at < line + span; at += 16) {
+        const y = v128.load(tile + at);
+        const slope = f32x4.mul(f32x4.sub(ones, y), f32x4.add(shift, y));
+        v128.store(tile + at, f32x4.mul(v128.load(errors + at), slope));
+      }
+    }
+  }
+}
