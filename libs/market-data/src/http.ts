@@ -10,14 +10,19 @@ export interface Reply {
 /** How patient a client is. Tests pass their own `sleep`. */
 export interface Patience {
   signal?: AbortSignal;
-  attempts?: number;
+  /** Epoch ms; the default is the system's clock. */
+  now?: number;
   timeoutMs?: number;
   sleep?: (ms: number) => Promise<unknown>;
 }
 
+const ATTEMPTS = 4;
 const FIRST_BACKOFF_MS = 250;
 /** A server that asks for a longer pause is reported to the user, not waited for. */
 const LONGEST_WAIT_MS = 120_000;
+
+/** Asking a server again before its Retry-After has passed lengthens a ban, so its refusal is replayed instead. */
+const bans = new Map<string, { until: number; reply: Reply }>();
 
 export function pause(ms: number, { signal, sleep }: Patience): Promise<unknown> {
   return sleep ? sleep(ms) : delay(ms, undefined, { signal });
@@ -53,14 +58,20 @@ async function getOnce(url: URL, { signal, timeoutMs = 15_000 }: Patience): Prom
  * is the caller's to judge. `advice` ends the message when the service cannot be reached.
  */
 export async function get(service: string, url: URL, advice: string, patience: Patience): Promise<Reply> {
-  const { attempts = 4, signal } = patience;
+  const { signal, now = Date.now() } = patience;
+  const ban = bans.get(url.origin);
+  if (ban && now < ban.until) return ban.reply;
   for (let attempt = 1; ; attempt++) {
     let waitMs = FIRST_BACKOFF_MS * 2 ** (attempt - 1);
     try {
       const reply = await getOnce(url, patience);
       waitMs = Math.max(waitMs, retryAfterMs(reply));
       const isPassing = reply.status === 429 || reply.status >= 500;
-      if (!isPassing || attempt >= attempts || waitMs > LONGEST_WAIT_MS) return reply;
+      if (!isPassing || attempt >= ATTEMPTS || waitMs > LONGEST_WAIT_MS) {
+        if (reply.status >= 400 && retryAfterMs(reply) > 0)
+          bans.set(url.origin, { until: now + retryAfterMs(reply), reply });
+        return reply;
+      }
     } catch (thrown) {
       signal?.throwIfAborted();
       const cause = ((thrown as Error).cause ?? thrown) as NodeJS.ErrnoException;
@@ -68,7 +79,7 @@ export async function get(service: string, url: URL, advice: string, patience: P
       const isHopeless = /^(ECONNREFUSED|ENOTFOUND|EAI_AGAIN|ENETUNREACH|bad port)$/.test(
         cause.code ?? cause.message,
       );
-      if (isHopeless || attempt >= attempts)
+      if (isHopeless || attempt >= ATTEMPTS)
         throw new RangecastError(
           'exchange_unreachable',
           `Cannot reach ${service} at ${url.host} (${cause.code ?? cause.message}). ${advice}`,

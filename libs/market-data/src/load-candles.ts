@@ -1,51 +1,69 @@
-import { readFileSync } from 'node:fs';
-import { basename } from 'node:path';
-import { gunzipSync } from 'node:zlib';
-import { DEMO_SYMBOL, intervalMs } from '@rangecast/notation';
-import { BinanceClient } from './binance/rest.ts';
-import { DAY_MS, floorTo } from './calendar.ts';
+import { DEMO_SYMBOL, FIVE_MINUTES_MS, intervalMs } from '@rangecast/notation';
 import { demoCandles } from './demo/candles.ts';
-import { candlesFrom } from './read/memory.ts';
-import { type CandleRequest, type Source, spanOf, symbolOf } from './request.ts';
-import { resample } from './resample.ts';
-import { blankCandles, type Candles, compact, concatenate, firstAtOrAfter, viewRows } from './series.ts';
+import { findInterval, toInterval } from './interval.ts';
+import { fileInputs } from './read/inputs.ts';
+import { labelOf, readSeries } from './read/read-files.ts';
+import { Reading, type Rows } from './read/reading.ts';
+import { withoutPlaces } from './read/tidy.ts';
+import { type CandleRequest, DEMO_SOURCE, type Source, symbolOf, USUAL_DAYS } from './request.ts';
+import { Selection } from './selection.ts';
+import type { Candles } from './series.ts';
 
 export interface LoadedCandles {
   candles: Candles;
   interval_ms: number;
   source: Source;
+  /** What was assumed, changed or left out, as sentences. */
   notes: string[];
 }
 
+/** The candles that a request wants from rows read out of its files. `usualMs` applies where it names no interval. */
+export function selectFromFiles(
+  rows: Rows,
+  reading: Reading,
+  request: CandleRequest,
+  usualMs?: number,
+): LoadedCandles {
+  const wantedMs = request.interval ? intervalMs(request.interval) : usualMs;
+  const heldMs = findInterval(rows, reading) ?? wantedMs ?? FIVE_MINUTES_MS;
+  const selection = new Selection(request, wantedMs ?? heldMs);
+  const { notes } = reading;
+  const label = labelOf(request.file!);
+  const candles = selection.take(toInterval(withoutPlaces(rows), heldMs, selection.intervalMs, label, notes));
+  return {
+    candles,
+    interval_ms: selection.intervalMs,
+    source: { kind: 'file', label, simulated: false },
+    notes,
+  };
+}
+
+function simulate(request: CandleRequest): LoadedCandles {
+  const selection = new Selection(request);
+  const candles = toInterval(
+    demoCandles(selection.span),
+    FIVE_MINUTES_MS,
+    selection.intervalMs,
+    DEMO_SYMBOL,
+    [],
+  );
+  const notes = selection.isOpenEnded
+    ? [`Simulated the last ${USUAL_DAYS.candles} days; pass --from for more.`]
+    : [];
+  return { candles: selection.take(candles), interval_ms: selection.intervalMs, source: DEMO_SOURCE, notes };
+}
+
+/**
+ * Closed candles from files, the simulated market, or the store, which it first tops up from Binance.
+ * It returns fewer than were asked for if there are no more.
+ */
 export async function loadCandles(request: CandleRequest): Promise<LoadedCandles> {
-  const { count = Infinity, before = 0, file } = request;
-  const interval_ms = intervalMs(request.interval ?? '5m');
-  const [from, to] = spanOf(request);
-  const end = floorTo(to, interval_ms);
-  const wanted = Math.max(from - before * interval_ms, end - count * interval_ms);
-  const start = Number.isFinite(wanted) ? wanted : end - 365 * DAY_MS;
-  let all: Candles;
-  let source: Source;
-  if (file?.length) {
-    const bytes = readFileSync(file[0]);
-    const lines = (bytes[0] === 0x1f ? gunzipSync(bytes) : bytes).toString().split('\n');
-    all = candlesFrom(lines.filter((line) => /^\d/.test(line)).map((line) => line.split(',', 6)));
-    source = { kind: 'file', label: basename(file[0]), simulated: false };
-  } else if (symbolOf(request) === DEMO_SYMBOL) {
-    all = resample(demoCandles([start, end]), 300_000, interval_ms);
-    source = { kind: 'demo', label: 'DEMO (simulated)', simulated: true };
-  } else {
-    const client = new BinanceClient(symbolOf(request), request.endpoints?.binance_url, request);
-    const parts = [blankCandles(0)];
-    for (let next = start; next < end;) {
-      const { candles, knownTo } = await client.page(interval_ms, [next, end]);
-      parts.push(candles);
-      next = knownTo > next ? knownTo : end;
-    }
-    all = concatenate(parts);
-    source = { kind: 'binance', label: 'Binance spot', simulated: false };
+  if (request.file?.length) {
+    const reading = new Reading(request);
+    const { rows } = await readSeries(await fileInputs(request.file, request), reading, 'candles');
+    return selectFromFiles(rows, reading, request, FIVE_MINUTES_MS);
   }
-  const last = firstAtOrAfter(all.time, to - interval_ms + 1);
-  const first = Math.max(0, firstAtOrAfter(all.time, from) - before, last - count);
-  return { candles: compact(viewRows(all, first, last)), interval_ms, source, notes: [] };
+  if (symbolOf(request) === DEMO_SYMBOL) return simulate(request);
+  const { storedCandles } = await import('./store/stored-candles.ts');
+  return storedCandles(request);
 }

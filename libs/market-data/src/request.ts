@@ -1,5 +1,6 @@
 import { RangecastError } from '@rangecast/errors';
 import type { Span } from './calendar.ts';
+import type { Patience } from './http.ts';
 import type { Endpoints, SourceOptions } from './options/index.ts';
 
 /** What any slow job accepts. */
@@ -9,12 +10,10 @@ export interface Watch {
 }
 
 /** Options must have passed `sourceOptionsSchema`, and the symbol `symbolSchema`. */
-export interface TickRequest extends SourceOptions, Watch {
+export interface TickRequest extends SourceOptions, Watch, Patience {
   symbol?: string;
   home: string;
   endpoints?: Endpoints;
-  /** Epoch ms; the default is the system's clock. */
-  now?: number;
 }
 
 export interface CandleRequest extends TickRequest {
@@ -30,6 +29,11 @@ export interface Source {
   label: string;
   simulated: boolean;
 }
+
+export const DEMO_SOURCE: Source = { kind: 'demo', label: 'DEMO (simulated)', simulated: true };
+
+/** How much is fetched or simulated when nothing says how much. */
+export const USUAL_DAYS = { candles: 365, ticks: 7 };
 
 /** The times asked for, which never reach past the present. Without `from` they begin at -Infinity. */
 export function spanOf({ from, to, now = Date.now() }: Pick<TickRequest, 'from' | 'to' | 'now'>): Span {

@@ -27,7 +27,7 @@ export const VOLUMES = { candles: ['volume'], ticks: ['bid_volume', 'ask_volume'
 
 export const fieldsOf = (kind: Kind): string[] => ['time', ...PRICES[kind], ...VOLUMES[kind]];
 
-function blank(kind: Kind, rows: number): Series {
+export function blank(kind: Kind, rows: number): Series {
   return Object.fromEntries(fieldsOf(kind).map((name) => [name, new Float64Array(rows)])) as Series;
 }
 

@@ -9,6 +9,7 @@ const FLAGS: Record<Exclude<keyof SourceOptions, 'file'>, [flag: string, help: s
   date_order: ['--date-order <dmy|mdy>', 'whether 01/02/2025 has the day or the month first'],
   decimal: ['--decimal <point|comma>', 'the decimal mark, where 1,234 could be read both ways'],
   duplicates: ['--duplicates <first|last>', 'which to keep of two different candles with one time'],
+  price_scale: ['--price-scale <n>', 'divisor of the prices in .bi5 files, such as 100000'],
   skip_invalid: ['--skip-invalid', 'leave out unreadable and impossible rows'],
 };
 

@@ -1,18 +1,31 @@
 // https://github.com/binance/binance-spot-api-docs/blob/master/rest-api.md
 
 import { RangecastError } from '@rangecast/errors';
-import { formatDuration } from '@rangecast/notation';
+import { formatDuration, intervalMs } from '@rangecast/notation';
 import { floorTo, HOUR_MS, MINUTE_MS, type Span } from '../calendar.ts';
 import { get, type Patience, pause, type Reply, retryAfterMs, urlUnder } from '../http.ts';
 import { candlesFrom } from '../read/memory.ts';
-import { blankCandles, type Candles, viewSpan } from '../series.ts';
+import { blankCandles, type Candles, fieldsOf, viewSpan } from '../series.ts';
+
+export const BINANCE_BEGINS = Date.UTC(2017, 6);
 
 const BINANCE_URL = 'https://api.binance.com';
+const KLINE_FIELDS = fieldsOf('candles');
 const PAGE_ROWS = 1000;
 /** Binance allows an address 6,000 a minute. The rest is left for the user's other programs. */
 const WEIGHT_BUDGET = 4800;
 /** A candle this recent may be missing only because it is not published yet. */
 const SETTLED_MS = HOUR_MS;
+
+/** Binance.US is an exchange of its own, with its own prices. */
+export const binanceMarket = (baseUrl = BINANCE_URL): string =>
+  urlUnder(baseUrl, '').hostname.endsWith('binance.us') ? 'binance-us' : 'binance-spot';
+
+const INTERVALS_MS = '1d 12h 8h 6h 4h 2h 1h 30m 15m 5m 3m 1m 1s'.split(' ').map(intervalMs);
+
+/** The longest of Binance's intervals from which candles of `lengthMs` can be built. */
+export const binanceIntervalFor = (lengthMs: number): number =>
+  INTERVALS_MS.find((ms) => lengthMs % ms === 0)!;
 
 function refusal(reply: Reply, symbol: string): RangecastError {
   const { status, body } = reply;
@@ -50,6 +63,7 @@ export interface Page {
   candles: Candles;
   /** Every candle that opened before this, and within the span asked for, is now known. */
   knownTo: number;
+  hasMore: boolean;
 }
 
 /** One symbol's candles, from the spot REST API. */
@@ -74,29 +88,34 @@ export class BinanceClient {
   }
 
   /** The earliest closed candles that opened within the span. */
-  async page(intervalMs: number, [from, to]: Span): Promise<Page> {
+  async page(stepMs: number, [from, to]: Span): Promise<Page> {
     // Nothing marks the newest row as unfinished, so the server's clock is read before any row is.
     const serverTime = (this.serverTime ??= (
       await this.call<{ serverTime: number }>('time', (body) => Number.isFinite(body.serverTime))
     ).serverTime);
-    const end = Math.min(to, floorTo(serverTime, intervalMs));
-    if (end <= from) return { candles: blankCandles(0), knownTo: from };
+    const end = Math.min(to, floorTo(serverTime, stepMs));
+    if (end <= from) return { candles: blankCandles(0), knownTo: from, hasMore: false };
     const query = new URLSearchParams({
       symbol: this.symbol,
-      interval: formatDuration(intervalMs),
+      interval: formatDuration(stepMs),
       startTime: String(from),
       endTime: String(end - 1),
       limit: String(PAGE_ROWS),
     });
     const rows = await this.call<unknown[]>(`klines?${query}`, Array.isArray);
-    const candles = viewSpan(candlesFrom(rows, "Binance's reply"), from, end);
+    const candles = viewSpan(
+      candlesFrom({ columns: KLINE_FIELDS, data: rows }, "Binance's reply", { skip_invalid: true }),
+      from,
+      end,
+    );
     const last = candles.time.at(-1);
-    const afterLast = last === undefined ? from : floorTo(last, intervalMs) + intervalMs;
+    const afterLast = last === undefined ? from : floorTo(last, stepMs) + stepMs;
     if (last !== undefined && afterLast < end && rows.length >= PAGE_ROWS)
-      return { candles, knownTo: last + 1 };
+      return { candles, knownTo: last + 1, hasMore: true };
     return {
       candles,
-      knownTo: Math.min(end, Math.max(afterLast, floorTo(serverTime - SETTLED_MS, intervalMs))),
+      knownTo: Math.min(end, Math.max(afterLast, floorTo(serverTime - SETTLED_MS, stepMs))),
+      hasMore: false,
     };
   }
 }

@@ -1,6 +1,6 @@
 import { instantSchema, intervalSchema } from '@rangecast/notation';
 import * as z from 'zod';
-import { isTimeZone } from '../read/time-zone.ts';
+import { isTimeZone } from '../read/cells/time-zone.ts';
 
 /** Where data comes from, and what settles a file that could be read two ways. */
 export const sourceOptionsSchema = z.object({
@@ -19,6 +19,11 @@ export const sourceOptionsSchema = z.object({
     .enum(['first', 'last'])
     .optional()
     .describe('Which to keep of two different candles with one time'),
+  price_scale: z.coerce
+    .number()
+    .positive()
+    .optional()
+    .describe('What the whole-number prices of a .bi5 file are divided by'),
   skip_invalid: z.boolean().optional().describe('Leave out unreadable and impossible rows, and count them'),
 });
 

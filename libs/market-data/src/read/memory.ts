@@ -1,14 +1,35 @@
-import { RangecastError } from '@rangecast/errors';
-import { blankCandles, type Candles, fieldsOf } from '../series.ts';
+import { blankCandles, blankTicks, type Candles, compact, type Kind, type Ticks } from '../series.ts';
+import { tableOfValue } from './formats/values.ts';
+import { expectKind } from './read-files.ts';
+import { Reading, type ReadOptions } from './reading.ts';
+import { readTable } from './table.ts';
+import { tidy, withoutPlaces } from './tidy.ts';
+import { validRows } from './validate.ts';
 
-export function candlesFrom(value: unknown, subject = 'the candles'): Candles {
-  if (!Array.isArray(value)) throw new RangecastError('invalid_data', `Expected rows in ${subject}.`);
-  const candles = blankCandles(value.length);
-  fieldsOf('candles').forEach((name, column) =>
-    value.forEach((row: Record<string | number, unknown>, index) => {
-      candles[name as 'time'][index] = Number(row[name] ?? row[column]);
-    }),
-  );
-  candles.time = candles.time.map((time) => (time > 1e14 ? time / 1000 : time));
-  return candles;
+function seriesFrom<Series>(
+  kind: Kind,
+  value: unknown,
+  name: string,
+  options: ReadOptions,
+): Series | undefined {
+  const reading = new Reading(options, 'memory');
+  const table = tableOfValue(value, name);
+  if (table.rowCount === 0) return undefined;
+  const batch = readTable(table, name, reading.begin(name, 'row') + 1, reading);
+  expectKind(kind, batch, name);
+  // Tidying fills in quotes, and these columns may be the caller's.
+  if (kind === 'ticks') for (const side of ['bid', 'ask']) batch.rows[side] = batch.rows[side]!.slice();
+  return withoutPlaces(compact(tidy([validRows(batch, reading)], reading)));
+}
+
+/**
+ * Checked candles, oldest first, from an array of objects or of kline arrays, an object of columns or an Arrow
+ * table. The rules are those for files. Columns of doubles that need no change are shared, not copied.
+ */
+export function candlesFrom(value: unknown, name = 'candles', options: ReadOptions = {}): Candles {
+  return seriesFrom<Candles>('candles', value, name, options) ?? blankCandles(0);
+}
+
+export function ticksFrom(value: unknown, name = 'ticks', options: ReadOptions = {}): Ticks {
+  return seriesFrom<Ticks>('ticks', value, name, options) ?? blankTicks(0);
 }

@@ -1,4 +1,4 @@
-import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from '../calendar.ts';
+import { DAY_MS, floorTo, HOUR_MS, MINUTE_MS } from '../../calendar.ts';
 
 /** A named zone, a fixed offset, or both: many brokers keep New York time plus seven hours. */
 const ZONE = /^(.*?)(?:([+-])(\d\d?)(?::?(\d\d))?)?$/;

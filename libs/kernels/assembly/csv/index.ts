@@ -1,0 +1,3 @@
+export * from '../arena';
+export { configureReader, readRows, rowsRead } from './read-rows';
+export { writeRows } from './write-rows';

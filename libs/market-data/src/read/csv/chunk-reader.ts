@@ -1,0 +1,145 @@
+import { Kernel } from '@rangecast/kernels';
+import { CellRole, type CsvExports, TimeForm } from '@rangecast/kernels/csv';
+import { parseTime } from '../cells/times.ts';
+import { CHUNK_BYTES } from '../inputs.ts';
+import { LIMITS, lineTooLong } from '../limits.ts';
+import type { Batch, Reading } from '../reading.ts';
+import type { Draft, RowParser } from '../row-parser.ts';
+import { recordAt, wholeLinesLength } from './records.ts';
+import type { Dialect } from './sniff.ts';
+
+/** No row is shorter than 1,,\n */
+const MOST_ROWS = CHUNK_BYTES / 4;
+
+function rolesOf({ layout, width, sample }: Dialect, { notation }: RowParser): Uint8Array | undefined {
+  const { time, clock, symbol, values } = layout;
+  if ([time, ...values].some((column) => column >= width)) return undefined;
+  const isNumber = parseTime(sample[0]?.[time], notation.order, notation.mark)?.form === TimeForm.number;
+  const roles = new Uint8Array(width);
+  values.forEach((column, slot) => (roles[column] = CellRole.firstSlot + 1 + slot));
+  roles[time] = isNumber && clock === undefined ? CellRole.firstSlot : CellRole.dateTime;
+  if (clock !== undefined) roles[clock] = CellRole.clock;
+  if (symbol !== undefined) roles[symbol] = CellRole.symbol;
+  return roles;
+}
+
+/** Parses a file's text a buffer at a time. The kernel reads plain rows, and `RowParser` each row that it declines. */
+export class ChunkReader {
+  private readonly kernel = new Kernel<CsvExports>('csv');
+  private readonly text: Buffer;
+  private readonly draft: Draft;
+  private readonly usesKernel: boolean;
+  private filled = 0;
+
+  /** `place` is that of the first line to be appended. */
+  constructor(
+    private readonly dialect: Dialect,
+    private readonly parser: RowParser,
+    private readonly reading: Reading,
+    private place: number,
+  ) {
+    const { kernel } = this;
+    const { separator, layout, width, widest, mark, sample } = dialect;
+    const roles = rolesOf(dialect, parser);
+    this.usesKernel = roles !== undefined && !sample.some((cells) => this.overflows(cells));
+    const symbol = sample[0]?.[layout.symbol ?? -1]?.trim() ?? '';
+    reading.claimSymbol(symbol, place);
+    const slots = layout.values.length + 1;
+    const [columns, forms, text] = [slots * MOST_ROWS * 8, MOST_ROWS, CHUNK_BYTES].map((bytes) =>
+      kernel.allocate(bytes),
+    );
+    kernel.exports.configureReader(
+      kernel.copyIn(roles ?? new Uint8Array(widest)),
+      width,
+      separator.charCodeAt(0),
+      (mark === 'comma' ? ',' : '.').charCodeAt(0),
+      parser.notation.order === 'dmy',
+      kernel.copyIn(Buffer.from(symbol)),
+      Buffer.byteLength(symbol),
+      columns,
+      forms,
+      MOST_ROWS,
+    );
+    // Nothing more is allocated, so these views stay attached.
+    this.text = Buffer.from(kernel.exports.memory.buffer, text, CHUNK_BYTES);
+    this.draft = {
+      columns: Array.from({ length: slots }, (_, slot) =>
+        kernel.view(Float64Array, columns + slot * MOST_ROWS * 8, MOST_ROWS),
+      ),
+      forms: kernel.view(Uint8Array, forms, MOST_ROWS),
+      place: new Float64Array(MOST_ROWS),
+    };
+  }
+
+  *append(bytes: Buffer): Generator<Batch> {
+    for (let copied = 0; copied < bytes.length;) {
+      const count = bytes.copy(this.text, this.filled, copied);
+      [copied, this.filled] = [copied + count, this.filled + count];
+      if (this.filled === CHUNK_BYTES) yield this.parse(wholeLinesLength(this.text));
+    }
+  }
+
+  end(): Batch {
+    const { text, dialect, reading } = this;
+    const lastLine = wholeLinesLength(text.subarray(0, this.filled));
+    text[this.filled++] = 10;
+    // A last line with no line end and too few cells was cut short, perhaps within a number.
+    const { cells = [] } = recordAt(text.subarray(0, this.filled), lastLine, dialect.separator) ?? {};
+    const isCut =
+      cells.length > 1 && cells.length < dialect.width && /^\d/.test(cells[dialect.layout.time] ?? '');
+    const batch = this.parse(isCut ? lastLine : this.filled);
+    if (this.filled > 0)
+      reading.report(
+        'unreadable',
+        this.place,
+        isCut ? 'the file ends in the middle of this row' : 'a quote is never closed',
+      );
+    return batch;
+  }
+
+  private overflows(cells: string[]): boolean {
+    const { widest } = this.dialect;
+    return cells.length > widest && cells.slice(widest).some((cell) => cell.trim() !== '');
+  }
+
+  private parseCells(cells: string[], row: number): boolean {
+    const { widest, layout } = this.dialect;
+    const isShort = layout.values.some((column) => column >= cells.length);
+    if ((!isShort && !this.overflows(cells)) || !/^\s*\d/.test(cells[layout.time] ?? ''))
+      return this.parser.parse(cells, this.place, this.draft, row);
+    this.reading.report(
+      'unreadable',
+      this.place,
+      `the row has ${cells.length} cells where ${widest} were expected`,
+    );
+    return false;
+  }
+
+  /** Parses the whole records among the first `length` bytes, and keeps the rest for next time. */
+  private parse(length: number): Batch {
+    const { kernel, draft } = this;
+    const text = this.text.subarray(0, length);
+    const base = text.byteOffset;
+    let [at, rows] = [0, 0];
+    while (at < length) {
+      if (text[at] === 10) {
+        at++;
+        this.place++;
+        continue;
+      }
+      if (this.usesKernel) {
+        at = kernel.exports.readRows(base + at, base + length, rows, LIMITS.lineBytes) - base;
+        for (const end = rows + kernel.exports.rowsRead(); rows < end; rows++)
+          draft.place[rows] = this.place++;
+      }
+      const record = recordAt(text, at, this.dialect.separator);
+      if (!record || record.end - at > LIMITS.lineBytes) break;
+      if (this.parseCells(record.cells, rows)) rows++;
+      [at, this.place] = [record.end, this.place + record.lines];
+    }
+    if (this.filled - at > LIMITS.lineBytes) throw lineTooLong(this.reading.where(this.place));
+    this.filled = this.text.copy(this.text, 0, at, this.filled);
+    const columns = draft.columns.map((column) => column.slice(0, rows));
+    return this.parser.finish({ columns, forms: draft.forms, place: draft.place.slice(0, rows) });
+  }
+}
