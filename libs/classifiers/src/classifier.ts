@@ -1,6 +1,6 @@
 import { parseOptions } from '@rangecast/errors';
 import { checkDataset, type Dataset } from './dataset.ts';
-import { bestClasses, encodeLabels, type Labels } from './labels.ts';
+import { bestClasses, type Labels, targetsOf } from './labels.ts';
 import { learnerOf } from './learners.ts';
 import type { Classifier, ModelOf, Progress } from './model.ts';
 import { type ClassifierKind, type Params, type ParamsInput, paramsSchemas } from './params/index.ts';
@@ -34,12 +34,7 @@ export function fitClassifier<Kind extends ClassifierKind>(
   options: FitOptions = {},
 ): ModelOf<Kind> {
   const parsed = parseParams(kind, params);
-  const model = learnerOf(kind).fit(
-    data,
-    encodeLabels(labels, checkDataset(data)),
-    parsed,
-    progressOf(options),
-  );
+  const model = learnerOf(kind).fit(data, targetsOf({ data, labels }), parsed, progressOf(options));
   options.onProgress?.(1);
   return model;
 }

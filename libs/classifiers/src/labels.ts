@@ -1,7 +1,13 @@
 import { RangecastError } from '@rangecast/errors';
+import { checkDataset, type Dataset } from './dataset.ts';
 
 /** One integer a row. */
 export type Labels = ArrayLike<number>;
+
+export interface LabelledData {
+  data: Dataset;
+  labels: Labels;
+}
 
 export interface Targets {
   /** The distinct labels, in rising order. */
@@ -12,21 +18,26 @@ export interface Targets {
 
 const MAX_CLASSES = 256;
 
-export function encodeLabels(labels: Labels, rowCount: number): Targets {
+export function checkLabelledData({ data, labels }: LabelledData): void {
+  const rowCount = checkDataset(data);
   if (labels.length !== rowCount)
     throw new RangecastError(
       'invalid_data',
       `There are ${labels.length} labels for ${rowCount} rows. Pass one a row.`,
     );
-  const distinct = new Set<number>();
-  for (let row = 0; row < rowCount; row++) {
-    if (labels[row] !== (labels[row] | 0))
+  for (let row = 0; row < rowCount; row++)
+    if (typeof labels[row] !== 'number' || labels[row] !== (labels[row] | 0))
       throw new RangecastError(
         'invalid_data',
         `The label of row ${row} is ${labels[row]}; labels must be 32-bit integers. Number the classes first.`,
       );
-    distinct.add(labels[row]);
-  }
+}
+
+/** Checks rows for training, and numbers their classes. */
+export function targetsOf({ data, labels }: LabelledData): Targets {
+  checkLabelledData({ data, labels });
+  const rowCount = labels.length;
+  const distinct = new Set(new Int32Array(labels));
   const classes = [...distinct].sort((left, right) => left - right);
   if (classes.length < 2)
     throw new RangecastError(

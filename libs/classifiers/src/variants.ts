@@ -1,13 +1,8 @@
 import { type FitOptions, progressOf } from './classifier.ts';
 import { checkDataset, type Dataset, requireRows } from './dataset.ts';
-import { bestClasses, encodeLabels, type Labels } from './labels.ts';
+import { bestClasses, type LabelledData, targetsOf } from './labels.ts';
 import { learnerOf } from './learners.ts';
 import type { ClassifierKind, Params } from './params/index.ts';
-
-export interface LabelledData {
-  data: Dataset;
-  labels: Labels;
-}
 
 /** Sets of parameters with the same key can be answered by one call of `classifyVariants`. */
 export function sharedFitKey<Kind extends ClassifierKind>(
@@ -27,7 +22,7 @@ export function classifyVariants<Kind extends ClassifierKind>(
   options: FitOptions = {},
 ): Int32Array[] {
   const learner = learnerOf(kind);
-  const targets = encodeLabels(labels, checkDataset(data));
+  const targets = targetsOf({ data, labels });
   requireRows(checkDataset(test, data.columns.length), 1, 'validation');
   const progress = progressOf(options);
   const scores =
