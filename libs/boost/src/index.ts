@@ -1,5 +1,7 @@
 export { binMatrix, type BinnedMatrix, BINS } from './binning.ts';
 export { addModels, type Staircase, staircaseModel } from './compose.ts';
+export { contributions } from './contributions.ts';
+export { loadTrees } from './load-trees.ts';
 export { fromJson } from './from-json.ts';
 export { gainImportance } from './importance.ts';
 export {

@@ -1,16 +1,10 @@
+import { type Kernel, withKernel } from '@rangecast/kernels';
+import type { SerialiseExports } from '@rangecast/kernels/serialise';
+import { loadTrees } from './load-trees.ts';
 import { type Model, treeCount } from './model.ts';
 
-/** XGBoost 2 silently reads a longer base score as 0.5, and refuses a whole number in a float array. */
-const floatText = (value: number): string => value.toExponential(8).replace('e+', 'e').toUpperCase();
-
-function treeText({ trees, num_feature }: Model, id: number): string {
-  const [start, end] = trees.offsets.subarray(id, id + 2);
-  const left = trees.left.subarray(start, end);
-  const parents = new Int32Array(left.length).fill(2147483647);
-  left.forEach((child, node) => child >= 0 && parents.fill(node, child, child + 2));
-  const floats = (array: Float32Array): string => Array.from(array.subarray(start, end), floatText).join();
-  return `{"base_weights":[${floats(trees.weight)}],"default_left":[${trees.default_left.subarray(start, end).join()}],"id":${id},"left_children":[${left.join()}],"loss_changes":[${floats(trees.gain)}],"parents":[${parents.join()}],"right_children":[${left.map((child) => (child < 0 ? -1 : child + 1)).join()}],"split_conditions":[${floats(trees.value)}],"split_indices":[${trees.feature.subarray(start, end).join()}],"sum_hessian":[${floats(trees.cover)}],"tree_param":{"num_deleted":"0","num_feature":"${num_feature}","num_nodes":"${left.length}","size_leaf_vector":"1"}}`;
-}
+const MOST_NODE_BYTES = 128;
+const MOST_TREE_BYTES = 384;
 
 function objectiveSection({ objective: name, outputs, quantile_alpha }: Model): object {
   if (name === 'reg:absoluteerror') return { name };
@@ -42,7 +36,8 @@ function outline(model: Model): object {
         name: 'gbtree',
       },
       learner_model_param: {
-        base_score: floatText(model.base_score),
+        // XGBoost 2 silently reads more than nine digits as 0.5.
+        base_score: model.base_score.toExponential(8).replace(/e\+?/, 'E'),
         boost_from_average: '0',
         num_class: String(outputs > 1 ? outputs : 0),
         num_feature: String(model.num_feature),
@@ -56,7 +51,18 @@ function outline(model: Model): object {
 
 /** XGBoost's native JSON, as UTF-8. XGBoost 2 and 3 load it. */
 export function toJson(model: Model): Uint8Array {
-  const [head, tail] = JSON.stringify(outline(model)).split('"trees":[]');
-  const trees = Array.from({ length: treeCount(model.trees) }, (_, id) => treeText(model, id));
-  return Buffer.from(`${head}"trees":[${trees.join()}]${tail}`);
+  const text = Buffer.from(JSON.stringify(outline(model)));
+  const gap = text.lastIndexOf('"trees":[]') + '"trees":['.length;
+  return withKernel('serialise', (kernel: Kernel<SerialiseExports>) => {
+    loadTrees(kernel, model.trees);
+    const start = kernel.allocate(
+      model.trees.left.length * MOST_NODE_BYTES + treeCount(model.trees) * MOST_TREE_BYTES,
+    );
+    const length = kernel.exports.writeTrees(start, model.num_feature);
+    const json = new Uint8Array(text.length + length);
+    json.set(text.subarray(0, gap));
+    json.set(kernel.view(Uint8Array, start, length), gap);
+    json.set(text.subarray(gap), gap + length);
+    return json;
+  });
 }

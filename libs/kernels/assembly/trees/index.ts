@@ -1,0 +1,3 @@
+export * from '../arena';
+export { setTrees } from './model';
+export { expectedValue, explain, explainRow, startExplaining } from './shap';

@@ -1,0 +1,21 @@
+import type { ArenaExports } from '../kernel.ts';
+
+/** The exports of every kernel that includes assembly/trees/model.ts. */
+export interface TreeHolderExports extends ArenaExports {
+  setTrees(count: number, offsets: number, ...nodeArrays: number[]): void;
+}
+
+/** The exports of assembly/trees, which documents them. Arrays are passed by address. */
+export interface TreesExports extends TreeHolderExports {
+  startExplaining(): number;
+  expectedValue(tree: number): number;
+  explain(
+    columns: number,
+    rows: number,
+    features: number,
+    outputs: number,
+    rule: number,
+    vectors: number,
+    results: number,
+  ): void;
+}
