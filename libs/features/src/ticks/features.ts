@@ -67,8 +67,8 @@ function writeMeans(
 
 const SIDE_WEIGHTS = { bid: [1, 0], ask: [0, 1], mean: [0.5, 0.5], total: [1, 1] };
 
-/** The features of the bars in `rows`, row by row. Each uses its own bar and earlier ones only. */
-export function featureRows(bars: TickBars, rows: Uint32Array, features: TickFeature[]): Float32Array {
+/** The features of the bars in `rows`. Each value uses its own bar and earlier ones only. */
+export function featureColumns(bars: TickBars, rows: Uint32Array, features: TickFeature[]): Float32Array[] {
   const perSide = MEASURES.length * WINDOWS.length;
   const means = new Float64Array(2 * perSide);
   const slots = features.map(
@@ -77,13 +77,13 @@ export function featureRows(bars: TickBars, rows: Uint32Array, features: TickFea
   const [bidWeights, askWeights] = [0, 1].map((place) =>
     Float64Array.from(features, ({ side }) => SIDE_WEIGHTS[side][place]),
   );
-  const values = new Float32Array(rows.length * features.length);
-  for (let row = 0, cell = 0; row < rows.length; row++) {
+  const columns = features.map(() => new Float32Array(rows.length));
+  for (let row = 0; row < rows.length; row++) {
     writeMeans(bars.bid, rows[row], means, 0);
     writeMeans(bars.ask, rows[row], means, perSide);
     for (let column = 0; column < slots.length; column++)
-      values[cell++] =
+      columns[column][row] =
         bidWeights[column] * means[slots[column]] + askWeights[column] * means[perSide + slots[column]];
   }
-  return values;
+  return columns;
 }

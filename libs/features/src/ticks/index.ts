@@ -1,6 +1,6 @@
 export { BarBuilder, type Quotes, type TickBars } from './bars.ts';
 export {
-  featureRows,
+  featureColumns,
   type FeatureSet,
   LOOK_BACK_BARS,
   type Measure,

@@ -1,6 +1,6 @@
 import { seededRandom } from '@rangecast/kernels';
 import { describe, expect, it } from 'vitest';
-import { BarBuilder, crossingLabels, featureRows, pipSize, tickFeatures, usableBars } from './index.ts';
+import { BarBuilder, crossingLabels, featureColumns, pipSize, tickFeatures, usableBars } from './index.ts';
 
 const BAR_MS = 5000;
 const CLOSURE_MS = 900_000;
@@ -119,7 +119,7 @@ describe('features', () => {
     const features = [...FEATURES, ...tickFeatures({ inputs: 11, has_volume: true })];
     expect(features).toHaveLength(31);
     for (const bar of [100, 177, bars.time.length - 1])
-      featureRows(bars, Uint32Array.of(bar), features).forEach((value, column) => {
+      featureColumns(bars, Uint32Array.of(bar), features).forEach(([value], column) => {
         const expected = naive(features[column], bars.time[bar] + BAR_MS);
         expect(Math.abs(value - expected)).toBeLessThanOrEqual(Math.abs(expected) * 1e-6);
       });
@@ -129,8 +129,8 @@ describe('features', () => {
     const part = barsOf(ticks.slice(100, 450));
     const last = part.time.length - 1;
     const same = bars.time.indexOf(part.time[last]);
-    expect(featureRows(part, Uint32Array.of(last), FEATURES)).toEqual(
-      featureRows(bars, Uint32Array.of(same), FEATURES),
+    expect(featureColumns(part, Uint32Array.of(last), FEATURES)).toEqual(
+      featureColumns(bars, Uint32Array.of(same), FEATURES),
     );
   });
 

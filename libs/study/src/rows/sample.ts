@@ -1,0 +1,62 @@
+import {
+  crossingLabels,
+  featureColumns,
+  type TickBars,
+  type TickFeature,
+  usableBars,
+} from '@rangecast/features/ticks';
+
+/** Down, neither and up. */
+export const LABELS = [-1, 0, 1] as const;
+
+/** A set of rows, each named by the bar at whose close it is known. Always in time order. */
+export type Rows = Uint32Array;
+
+/** The rows of one setting: a length of bar, and how many bars ahead the label looks. */
+export class Sample {
+  readonly bars: TickBars;
+  readonly ahead: number;
+  readonly features: TickFeature[];
+  readonly rows: Rows;
+  readonly #labelOfBar: Int8Array;
+
+  constructor(bars: TickBars, ahead: number, features: TickFeature[]) {
+    this.bars = bars;
+    this.ahead = ahead;
+    this.features = features;
+    this.rows = usableBars(bars, ahead);
+    this.#labelOfBar = new Int8Array(bars.time.length);
+    crossingLabels(bars, this.rows, ahead).forEach(
+      (label, row) => (this.#labelOfBar[this.rows[row]] = label),
+    );
+  }
+
+  columns(rows: Rows): Float32Array[] {
+    return featureColumns(this.bars, rows, this.features);
+  }
+
+  labels(rows: Rows): Int32Array {
+    return new Int32Array(rows).map((bar) => this.#labelOfBar[bar]);
+  }
+
+  /** In the order of `LABELS`. */
+  byClass(rows: Rows): Rows[] {
+    return LABELS.map((label) => rows.filter((bar) => this.#labelOfBar[bar] === label));
+  }
+}
+
+export function joinRows(parts: Rows[]): Rows {
+  const rows = new Uint32Array(parts.reduce((count, part) => count + part.length, 0));
+  parts.reduce((offset, part) => (rows.set(part, offset), offset + part.length), 0);
+  return rows.sort();
+}
+
+export function pick(rows: Rows, places: Int32Array): Rows {
+  return new Uint32Array(places).map((place) => rows[place]);
+}
+
+/** At most `count` rows, evenly spaced. */
+export function thinned(rows: Rows, count: number): Rows {
+  if (rows.length <= count) return rows;
+  return Uint32Array.from({ length: count }, (_, place) => rows[Math.floor((place * rows.length) / count)]);
+}
