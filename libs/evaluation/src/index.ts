@@ -1,4 +1,5 @@
 export { bootstrapSums, type Estimate } from './bootstrap.ts';
+export { type Advantage, pairedAdvantage } from './comparison.ts';
 export { intervalScore, pinballLoss, skill } from './losses.ts';
 export { bestMultiple, median, quantileOfSorted, quantiles } from './quantiles.ts';
 export { type RegressionScores, scoreRegression } from './regression.ts';
