@@ -8,7 +8,7 @@ import {
 } from '@rangecast/evaluation';
 import type { Targets } from '@rangecast/features';
 import { boundProbabilities } from '../fit/uncertainty.ts';
-import { type BySide, bySide, SIDES } from '../sides.ts';
+import { type BySide, bySide, type Side, SIDES } from '../sides.ts';
 import { type TouchBin, touchCalibration } from './touch.ts';
 import type { Stretch, Track } from './walk.ts';
 
@@ -34,14 +34,16 @@ export const STATISTICS = [
 ] as const;
 
 export type Statistic = (typeof STATISTICS)[number];
-export type Estimates = Record<Statistic, Estimate> & { forecasts: number };
+export type Estimates = Record<Statistic, Estimate> & {
+  forecasts: number;
+  trainings: number;
+  /** The share of trainings that missed the acceptance thresholds. Their forecasts are scored all the same. */
+  rejection_rate: number | null;
+};
 
 export interface HorizonSummary extends BySide<Estimates> {
   both: Estimates;
   months: Record<string, Estimates>;
-  trainings: number;
-  /** The share of trainings that missed the acceptance thresholds. Their forecasts are scored all the same. */
-  rejection_rate: number;
   touch_calibration: TouchBin[];
 }
 
@@ -108,12 +110,7 @@ function statisticsOf(sums: Float64Array): Record<Statistic, number | null> {
   };
 }
 
-function estimate(periods: Float64Array[]): Estimates {
-  return {
-    forecasts: periods.reduce((total, [count]) => total + count, 0),
-    ...bootstrapSums(periods, statisticsOf),
-  };
-}
+const monthOf = (time: number): string => new Date(time).toISOString().slice(0, 7);
 
 interface Period {
   month: string;
@@ -134,7 +131,7 @@ function sumPeriods({ time, atr, level, period_ms, stretches, ...actual }: Summa
         const monthEnd = Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1);
         periodEnd = Math.min(monthEnd, (Math.floor(time[row] / period_ms) + 1) * period_ms);
         periods.push({
-          month: date.toISOString().slice(0, 7),
+          month: monthOf(time[row]),
           sums: bySide(() => new Float64Array(SUM_COUNT)),
         });
       }
@@ -147,20 +144,26 @@ function sumPeriods({ time, atr, level, period_ms, stretches, ...actual }: Summa
 }
 
 export function summarise(input: SummaryInput): HorizonSummary {
-  const periods = sumPeriods(input);
-  const bothSides = (some: Period[]): Estimates =>
-    estimate(some.map(({ sums }) => sums.high.map((sum, slot) => sum + sums.low[slot])));
-  const months = [...new Set(periods.map(({ month }) => month))];
-  const total = (name: 'trainings' | 'rejections'): number =>
-    input.stretches.reduce((sum, one) => sum + one[name], 0);
+  const allPeriods = sumPeriods(input);
+  const allTrainings = input.stretches.flatMap((stretch) => stretch.trainings);
+  const estimate = (side: Side | 'both', month?: string): Estimates => {
+    const periods = allPeriods
+      .filter((period) => !month || period.month === month)
+      .map(({ sums }) => (side === 'both' ? sums.high.map((sum, slot) => sum + sums.low[slot]) : sums[side]));
+    const trainings = allTrainings.filter(({ row }) => !month || monthOf(input.time[row]) === month);
+    const rejected = trainings.filter(({ isRejected }) => isRejected);
+    return {
+      forecasts: periods.reduce((total, [count]) => total + count, 0),
+      trainings: trainings.length,
+      rejection_rate: trainings.length > 0 ? rejected.length / trainings.length : null,
+      ...bootstrapSums(periods, statisticsOf),
+    };
+  };
+  const months = [...new Set(allPeriods.map(({ month }) => month))];
   return {
-    trainings: total('trainings'),
-    rejection_rate: total('rejections') / total('trainings'),
-    both: bothSides(periods),
-    ...bySide((side) => estimate(periods.map(({ sums }) => sums[side]))),
-    months: Object.fromEntries(
-      months.map((name) => [name, bothSides(periods.filter(({ month }) => month === name))]),
-    ),
+    both: estimate('both'),
+    ...bySide(estimate),
+    months: Object.fromEntries(months.map((month) => [month, estimate('both', month)])),
     touch_calibration: touchCalibration(input.stretches.map(({ touches }) => touches)),
   };
 }

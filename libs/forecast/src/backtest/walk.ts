@@ -32,8 +32,7 @@ export interface Stretch {
   scored: Int32Array;
   tracks: BySide<Track>;
   touches: Float64Array;
-  trainings: number;
-  rejections: number;
+  trainings: { row: number; isRejected: boolean }[];
 }
 
 /** Walks one horizon forward over a stretch of rows. Each training sees only outcomes known at its own time. */
@@ -48,8 +47,7 @@ export function walk(
     scored,
     tracks: bySide(emptyTrack),
     touches: emptyTouchTally(),
-    trainings: 0,
-    rejections: 0,
+    trainings: [],
   };
 
   for (let now = first; now < end; now += step) {
@@ -61,8 +59,7 @@ export function walk(
     const fit = fitHorizon(past, plan, (fraction) =>
       progress(Math.min(1, (now - first + fraction * step) / (end - first))),
     );
-    stretch.trainings++;
-    if (fit.rejection) stretch.rejections++;
+    stretch.trainings.push({ row: now, isRejected: fit.rejection !== undefined });
 
     const future = takeRows(rows, coming);
     const forecasts = forecastRows(fit.fitted, future.features);

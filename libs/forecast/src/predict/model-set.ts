@@ -14,7 +14,7 @@ const NOT_TRAINED = 'Not trained.';
 
 function whyNoModel(home: string, symbol: string, horizon: string, version?: string): string {
   if (version) return `No version ${version} is stored.`;
-  const newest = describeSlot(home, symbol, horizon).versions.at(-1)?.model_version;
+  const newest = describeSlot(home, symbol, horizon).versions.at(-1)?.version;
   if (!newest) return NOT_TRAINED;
   const rejection = readMetadata(home, symbol, horizon, newest)?.rejection;
   return `No version is live: ${newest} was ${rejection ? `rejected, as ${rejection}` : 'not promoted'}.`;

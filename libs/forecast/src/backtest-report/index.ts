@@ -1,0 +1,3 @@
+export { describeBacktest, describeEstimate, percent } from './wording.ts';
+export { backtestHtml } from './html.ts';
+export { forecastColumns, summaryColumns } from './tables.ts';
