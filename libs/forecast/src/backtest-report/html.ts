@@ -2,7 +2,7 @@ import { barChart, type Cell, columns, details, figure, lineChart, list, page, p
 import type { Estimate } from '@rangecast/evaluation';
 import type { BacktestSummary } from '../backtest/backtest.ts';
 import type { Estimates, Statistic } from '../backtest/summarise.ts';
-import { describeBacktest, describeEstimate, percent } from './wording.ts';
+import { describeBacktest, describeEstimate, percent } from '../wording/index.ts';
 
 const formatY = (value: number): string => `${Number((100 * value).toFixed(2))}%`;
 
