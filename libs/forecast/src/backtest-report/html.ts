@@ -1,4 +1,16 @@
-import { barChart, type Cell, columns, details, figure, lineChart, list, page, paragraph, type Section, table } from '@rangecast/charts';
+import {
+  barChart,
+  type Cell,
+  columns,
+  details,
+  figure,
+  lineChart,
+  list,
+  page,
+  paragraph,
+  type Section,
+  table,
+} from '@rangecast/charts';
 import type { Estimate } from '@rangecast/evaluation';
 import type { BacktestSummary } from '../backtest/backtest.ts';
 import type { Estimates, Statistic } from '../backtest/summarise.ts';
@@ -15,7 +27,17 @@ function skillCell(estimate: Estimate): Cell {
 
 function scoreTable(label: string, rows: [string, Estimates][]): string {
   return table({
-    columns: [label, 'MAE', 'RMSE', 'R²', 'Pinball', 'Coverage', 'Skill over ATR', 'Skill over median', 'Rejected'],
+    columns: [
+      label,
+      'MAE',
+      'RMSE',
+      'R²',
+      'Pinball',
+      'Coverage',
+      'Skill over ATR',
+      'Skill over median',
+      'Rejected',
+    ],
     rows: rows.map(([name, scores]) => [
       name,
       percent(scores.mae.value, 3),
@@ -30,7 +52,12 @@ function scoreTable(label: string, rows: [string, Estimates][]): string {
   });
 }
 
-function horizonBars({ horizons }: BacktestSummary, title: string, series: [string, Statistic][], level?: number): string {
+function horizonBars(
+  { horizons }: BacktestSummary,
+  title: string,
+  series: [string, Statistic][],
+  level?: number,
+): string {
   const scores = Object.values(horizons).map(({ both }) => both);
   const chart = barChart({
     title,
@@ -47,19 +74,34 @@ function horizonBars({ horizons }: BacktestSummary, title: string, series: [stri
 }
 
 function overview(summary: BacktestSummary): Section {
-  const rows = Object.entries(summary.horizons).map(([name, { both, horizon_length }]): [string, Estimates] => [
-    `${name} (${horizon_length})`,
-    both,
-  ]);
-  const notes = [...Object.entries(summary.skipped).map(([name, why]) => `Skipped ${name}: ${why}.`), ...summary.notes];
+  const rows = Object.entries(summary.horizons).map(
+    ([name, { both, horizon_length }]): [string, Estimates] => [`${name} (${horizon_length})`, both],
+  );
+  const notes = [
+    ...Object.entries(summary.skipped).map(([name, why]) => `Skipped ${name}: ${why}.`),
+    ...summary.notes,
+  ];
   return {
     title: 'By horizon',
     content: [
-      paragraph("Skill is the share of a baseline's absolute error that the model avoids. Errors are shares of the price, over both sides. Brackets and whiskers are 95% confidence intervals."),
+      paragraph(
+        "Skill is the share of a baseline's absolute error that the model avoids. Errors are shares of the price, over both sides. Brackets and whiskers are 95% confidence intervals.",
+      ),
       figure('Scores', scoreTable('Horizon', rows)),
       columns(2, [
-        horizonBars(summary, 'Skill', [['Over ATR(50)', 'skill_atr'], ['Over the median', 'skill_median']]),
-        horizonBars(summary, 'Coverage of the interval', [['All the time', 'coverage'], ['Most volatile fifth', 'volatile_coverage']], summary.interval_level),
+        horizonBars(summary, 'Skill', [
+          ['Over ATR(50)', 'skill_atr'],
+          ['Over the median', 'skill_median'],
+        ]),
+        horizonBars(
+          summary,
+          'Coverage of the interval',
+          [
+            ['All the time', 'coverage'],
+            ['Most volatile fifth', 'volatile_coverage'],
+          ],
+          summary.interval_level,
+        ),
       ]),
       ...(notes.length > 0 ? [list(notes)] : []),
     ],
@@ -77,11 +119,20 @@ function byMonth({ horizons }: BacktestSummary): Section {
       x: Object.keys(months).map((month) => Date.parse(month)),
       references: [{ value: 0, label: 'no skill' }],
       series: [{ name: 'Skill', values: skills.map(({ value }) => value), markers: true }],
-      bands: [{ name: '95% confidence', colour: 0, lower: skills.map(({ ci }) => ci?.[0] ?? null), upper: skills.map(({ ci }) => ci?.[1] ?? null) }],
+      bands: [
+        {
+          name: '95% confidence',
+          colour: 0,
+          lower: skills.map(({ ci }) => ci?.[0] ?? null),
+          upper: skills.map(({ ci }) => ci?.[1] ?? null),
+        },
+      ],
     });
     return figure(title, chart);
   });
-  const tables = Object.entries(horizons).map(([name, { months }]) => details(`${name}, month by month`, [scoreTable('Month', Object.entries(months))]));
+  const tables = Object.entries(horizons).map(([name, { months }]) =>
+    details(`${name}, month by month`, [scoreTable('Month', Object.entries(months))]),
+  );
   return { title: 'By month', content: [columns(2, charts), ...tables] };
 }
 
@@ -92,11 +143,24 @@ function touches({ horizons }: BacktestSummary): Section {
       { name: 'Touched', values: bins.map(({ observed }) => observed), markers: true },
       { name: 'Perfect', values: x, dashed: true },
     ];
-    return figure(name, lineChart({ title: `${name}: touches`, x, series, formatY, formatX: formatY, xLabel: 'Probability given' }));
+    return figure(
+      name,
+      lineChart({
+        title: `${name}: touches`,
+        x,
+        series,
+        formatY,
+        formatX: formatY,
+        xLabel: 'Probability given',
+      }),
+    );
   });
   return {
     title: 'Touch probabilities',
-    content: [paragraph('Of the levels given each probability, the share that the price touched within the horizon.'), columns(2, charts)],
+    content: [
+      paragraph('Of the levels given each probability, the share that the price touched within the horizon.'),
+      columns(2, charts),
+    ],
   };
 }
 

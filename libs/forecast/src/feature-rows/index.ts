@@ -13,15 +13,30 @@ import { SIDES } from '../sides.ts';
 /** `time`, then each feature, then each horizon's two targets, which are NaN where the future is unknown. */
 export type FeatureRows = Record<string, Float64Array | Float32Array> & { time: Float64Array };
 
-export function featureRows(candles: CandleColumns, intervalMs: number, settings: Settings, from = -Infinity): FeatureRows {
+export function featureRows(
+  candles: CandleColumns,
+  intervalMs: number,
+  settings: Settings,
+  from = -Infinity,
+): FeatureRows {
   const first = Math.max(WARM_UP, countBelow(candles.time, from));
   if (candles.time.length <= first)
-    throw new RangecastError('insufficient_data', `Insufficient data: found no candle past the warm-up of ${WARM_UP}. Use more history.`);
+    throw new RangecastError(
+      'insufficient_data',
+      `Insufficient data: found no candle past the warm-up of ${WARM_UP}. Use more history.`,
+    );
   const set = { volume: candles.volume !== null, lags: settings.lags };
-  const { time, features, targets } = buildDataset(candles, first, set, windowsFor(settings, 'all'), intervalMs);
+  const { time, features, targets } = buildDataset(
+    candles,
+    first,
+    set,
+    windowsFor(settings, 'all'),
+    intervalMs,
+  );
   const rows: FeatureRows = { time };
   features.names.forEach((name, column) => (rows[name] = features.columns[column]));
-  for (const [horizon, sides] of Object.entries(targets)) for (const side of SIDES) rows[`${horizon}_${side}`] = sides[side];
+  for (const [horizon, sides] of Object.entries(targets))
+    for (const side of SIDES) rows[`${horizon}_${side}`] = sides[side];
   return rows;
 }
 
@@ -30,7 +45,14 @@ export async function loadFeatureRows(
   options: SourceOptions,
   surroundings: Surroundings,
 ): Promise<{ rows: FeatureRows; notes: string[]; simulated: boolean }> {
-  const { candles, interval_ms, notes, source } = await loadCandles({ ...sourceOf(symbol, options, surroundings), before: LOOKBACK });
+  const { candles, interval_ms, notes, source } = await loadCandles({
+    ...sourceOf(symbol, options, surroundings),
+    before: LOOKBACK,
+  });
   const from = options.from ? Date.parse(options.from) : undefined;
-  return { rows: featureRows(candles, interval_ms, settingsFor(surroundings.config, symbol), from), notes, simulated: source.simulated };
+  return {
+    rows: featureRows(candles, interval_ms, settingsFor(surroundings.config, symbol), from),
+    notes,
+    simulated: source.simulated,
+  };
 }

@@ -22,9 +22,9 @@ async function forecastRatios(
 ): Promise<BySide<number>> {
   const row = Float32Array.from(features.columns, (column) => column[0]);
   if (runtime === 'wasm') return bySide((side) => predictRow(served.models[side], row));
-  const { predictOnnx } = await import('@rangecast/onnx/runtime');
+  const { runOnnx } = await import('@rangecast/onnx/runtime');
   const run = async (role: string): Promise<number> =>
-    (await predictOnnx(await served.readRole(role), features))[0];
+    (await runOnnx(await served.readRole(role), features))[0];
   return { high: await run('high_onnx'), low: await run('low_onnx') };
 }
 
