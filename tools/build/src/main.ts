@@ -1,8 +1,10 @@
 import { chmodSync, rmSync } from 'node:fs';
 import { bundle } from './bundle.ts';
+import { buildDashboard } from './dashboard.ts';
 import { buildKernels } from './kernels.ts';
+import { writeNotices } from './notices.ts';
 
 rmSync('dist', { recursive: true, force: true });
 await buildKernels();
-await bundle();
+writeNotices(await Promise.all([bundle(), buildDashboard()]));
 chmodSync('dist/cli.js', 0o755);
