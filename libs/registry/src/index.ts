@@ -1,5 +1,6 @@
 export {
   describeSlot,
+  hasLiveModel,
   type SlotListing,
   type Verification,
   verifySlot,

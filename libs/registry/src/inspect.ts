@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { asRangecastError } from '@rangecast/errors';
+import { namesIn } from './files/stored.ts';
 import { folderOf, metadataFile, versionsIn } from './layout.ts';
 import { predecessors, readState } from './log.ts';
 import { readArtifactIn, readMetadataIn, type StoredMetadata } from './metadata.ts';
@@ -49,6 +50,21 @@ export function describeSlot<Fields = Record<string, unknown>>(
   });
   const predecessor = predecessors(slotState).find((version) => saved.includes(version)) ?? null;
   return { symbol, slot, live, pinned, predecessor, versions };
+}
+
+/** Whether any slot has a live version whose metadata is readable and of this `kind`. It stops at the first. */
+export function hasLiveModel(home: string, kind: string): boolean {
+  const root = join(home, 'trained_models');
+  const isLive = (folder: string): boolean => {
+    try {
+      return readMetadataIn(folder)?.kind === kind;
+    } catch {
+      return false;
+    }
+  };
+  return namesIn(root).some((symbol) =>
+    namesIn(join(root, symbol)).some((slot) => isLive(join(root, symbol, slot))),
+  );
 }
 
 export interface Verification {
