@@ -1,14 +1,9 @@
 import { RangecastError } from '@rangecast/errors';
 import type { Classifier } from './model.ts';
 import type { Pca } from './pca.ts';
+import type { Pipeline } from './pipeline.ts';
 import type { Scaler } from './scaler.ts';
-
-/** A classifier with the steps before it. PCA supplies as many components as the model has features. */
-export interface Pipeline {
-  scaler?: Scaler;
-  pca?: Pca;
-  model: Classifier;
-}
+import { storedSchema } from './stored.ts';
 
 export type Storable = Scaler | Pca | Classifier | Pipeline;
 
@@ -37,15 +32,32 @@ export function encode(fitted: Storable): Uint8Array {
   );
 }
 
+function refuseDamaged(cause?: unknown): never {
+  throw new RangecastError(
+    'damaged_model',
+    'The bytes are not a whole classifier as `encode` writes it. Restore the file, or fit the model again.',
+    { cause },
+  );
+}
+
+function parseFile(bytes: Uint8Array): { format?: string; format_version: number; fitted: unknown } | null {
+  try {
+    return JSON.parse(new TextDecoder().decode(bytes), unpackArray) as ReturnType<typeof parseFile>;
+  } catch (cause) {
+    refuseDamaged(cause);
+  }
+}
+
+/** Reads what `encode` wrote. `Fitted` is the caller's word for which kind of thing that was. */
 export function decode<Fitted extends Storable = Storable>(bytes: Uint8Array): Fitted {
-  const file = JSON.parse(new TextDecoder().decode(bytes), unpackArray) as {
-    format_version: number;
-    fitted: Fitted;
-  };
-  if (file.format_version > FORMAT_VERSION)
+  const file = parseFile(bytes);
+  if (file?.format !== FORMAT) refuseDamaged();
+  if (file.format_version !== FORMAT_VERSION)
     throw new RangecastError(
       'unsupported_model',
-      `The classifier has format version ${file.format_version}, and this rangecast reads up to ${FORMAT_VERSION}. Upgrade rangecast.`,
+      `The classifier has format version ${file.format_version}, and this rangecast reads version ${FORMAT_VERSION}. Upgrade rangecast.`,
     );
-  return file.fitted;
+  const { error } = storedSchema.safeParse(file.fitted);
+  if (error) refuseDamaged(error);
+  return file.fitted as Fitted;
 }

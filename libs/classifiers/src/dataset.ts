@@ -71,3 +71,11 @@ export function centredProduct(
   for (let row = 0; row < left.length; row++) sum += (left[row] - leftCentre) * (right[row] - rightCentre);
   return sum;
 }
+
+/** Fills `target` as [row][feature], and returns it. */
+export function writeRowMajor({ columns }: Dataset, target: Float32Array): Float32Array {
+  columns.forEach((column, feature) => {
+    for (let row = 0; row < column.length; row++) target[row * columns.length + feature] = column[row];
+  });
+  return target;
+}

@@ -1,10 +1,9 @@
-/** Random numbers without state: each is a hash of a seed and a counter (SplitMix64), and can seed others. */
+import { mix } from './boost/sampling';
+
+/** Random numbers without state: each is a hash of a seed and a counter, and can seed others. */
 export class Draws {
   @inline static nth(seed: u64, counter: i32): u64 {
-    let bits = seed + <u64>(counter + 1) * 0x9e3779b97f4a7c15;
-    bits = (bits ^ (bits >> 30)) * 0xbf58476d1ce4e5b9;
-    bits = (bits ^ (bits >> 27)) * 0x94d049bb133111eb;
-    return bits ^ (bits >> 31);
+    return mix(seed + <u64>(counter + 1) * 0x9e3779b97f4a7c15);
   }
 
   /** An integer from 0 to `limit` - 1. */

@@ -1,6 +1,6 @@
 import { type Kernel, withKernel } from '@rangecast/kernels';
 import { ACTIVATIONS, type MlpExports } from '@rangecast/kernels/mlp';
-import type { Dataset } from '../dataset.ts';
+import { type Dataset, writeRowMajor } from '../dataset.ts';
 import type { MlpModel } from '../model.ts';
 
 type Layers = MlpModel['layers'];
@@ -27,10 +27,7 @@ export class Network {
     kernel.exports.startNetwork(kernel.copyIn(sizes), sizes.length, ACTIVATIONS.indexOf(activation));
     this.order = kernel.copyIn(new Int32Array(rowCount).map((_, row) => row));
     this.#data = kernel.allocate(rowCount * columns.length * 4);
-    const rows = kernel.view(Float32Array, this.#data, rowCount * columns.length);
-    columns.forEach((column, feature) => {
-      for (let row = 0; row < rowCount; row++) rows[row * columns.length + feature] = column[row];
-    });
+    writeRowMajor({ columns }, kernel.view(Float32Array, this.#data, rowCount * columns.length));
     this.#split(this.parameters).forEach(({ weights, biases }, layer) => {
       weights.set(layers[layer].weights);
       biases.set(layers[layer].biases);

@@ -1,3 +1,4 @@
+import { paramsSchema as boosterSchema } from '@rangecast/boost/params';
 import * as z from 'zod';
 
 export const CLASSIFIER_KINDS = ['svm', 'mlp', 'forest', 'boost'] as const;
@@ -37,32 +38,41 @@ export const mlpParamsSchema = z.strictObject({
 });
 
 /** Names and defaults are those of scikit-learn's RandomForestClassifier, plus `voting`. */
-export const forestParamsSchema = z.strictObject({
-  n_estimators: count(10_000).default(100),
-  criterion: z.enum(['gini', 'entropy']).default('gini'),
-  max_depth: z.int().min(1).nullable().default(null),
-  max_features: z
-    .union(
-      [z.enum(['sqrt', 'log2', 'auto']), z.int().min(1), z.number().gt(0).lt(1), z.null()],
-      'expected "sqrt", "log2", "auto", a count, a share below 1, or null for all',
-    )
-    .default('sqrt'),
-  min_samples_split: z.int().min(2).default(2),
-  min_samples_leaf: z.int().min(1).default(1),
-  bootstrap: z.boolean().default(true),
-  voting: z.enum(['soft', 'majority', 'weighted']).default('soft'),
-  random_state: randomState,
-});
+export const forestParamsSchema = z
+  .strictObject({
+    n_estimators: count(10_000).default(100),
+    criterion: z.enum(['gini', 'entropy']).default('gini'),
+    max_depth: z.int().min(1).nullable().default(null),
+    max_features: z
+      .union(
+        [z.enum(['sqrt', 'log2', 'auto']), z.int().min(1), z.number().gt(0).lt(1), z.null()],
+        'expected "sqrt", "log2", "auto", a count, a share below 1, or null for all',
+      )
+      .default('sqrt'),
+    min_samples_split: z.int().min(2).default(2),
+    min_samples_leaf: z.int().min(1).default(1),
+    bootstrap: z.boolean().default(true),
+    voting: z.enum(['soft', 'majority', 'weighted']).default('soft'),
+    random_state: randomState,
+  })
+  .refine(({ voting, bootstrap }) => bootstrap || voting !== 'weighted', {
+    path: ['voting'],
+    message: 'trees are weighted by their out-of-bag accuracy, which needs bootstrap',
+  });
 
-/** Names are those of XGBoost's scikit-learn interface. */
+const booster = boosterSchema.shape;
+
+/** Names and defaults are those of XGBoost's scikit-learn interface. */
 export const boostParamsSchema = z.strictObject({
   n_estimators: count(10_000).default(100),
-  max_depth: count(16).default(6),
-  learning_rate: z.number().positive().max(1).default(0.3),
-  subsample: z.number().positive().max(1).default(1),
-  colsample_bytree: z.number().positive().max(1).default(1),
-  min_child_weight: z.number().min(0).default(1),
-  reg_lambda: z.number().min(0).default(1),
+  max_depth: booster.max_depth.default(6),
+  learning_rate: booster.learning_rate.default(0.3),
+  subsample: booster.subsample.default(1),
+  colsample_bytree: booster.colsample_bytree.default(1),
+  min_child_weight: booster.min_child_weight.default(1),
+  reg_lambda: booster.reg_lambda.default(1),
+  reg_alpha: booster.reg_alpha.default(0),
+  gamma: booster.gamma.default(0),
   random_state: randomState,
 });
 

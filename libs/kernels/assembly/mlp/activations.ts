@@ -32,10 +32,13 @@ function softmax(tile: usize, units: i32, span: i32): void {
   const end = tile + units * LINE_BYTES;
   for (let first = tile; first < tile + span; first += 16) {
     let highest = v128.load(first);
-    for (let at = first + LINE_BYTES; at < end; at += LINE_BYTES) highest = f32x4.pmax(highest, v128.load(at));
+    for (let at = first + LINE_BYTES; at < end; at += LINE_BYTES)
+      highest = f32x4.pmax(highest, v128.load(at));
     let total = f32x4.splat(0);
     for (let at = first; at < end; at += LINE_BYTES) {
-      const power = Exponential.halvings(f32x4.mul(f32x4.sub(highest, v128.load(at)), f32x4.splat(Mathf.LOG2E)));
+      const power = Exponential.halvings(
+        f32x4.mul(f32x4.sub(highest, v128.load(at)), f32x4.splat(Mathf.LOG2E)),
+      );
       v128.store(at, power);
       total = f32x4.add(total, power);
     }

@@ -64,7 +64,16 @@ function forward(data: usize, rows: usize, count: i32): i32 {
   for (let layer = 1; layer <= last; layer++) {
     const units = Layer.units(layer);
     const weights = parameters + Layer.weightOffset(layer);
-    combineLines(Layer.tile(layer - 1), Layer.units(layer - 1) + 1, Layer.tile(layer), units, weights, units << 2, 4, span);
+    combineLines(
+      Layer.tile(layer - 1),
+      Layer.units(layer - 1) + 1,
+      Layer.tile(layer),
+      units,
+      weights,
+      units << 2,
+      4,
+      span,
+    );
     activate(layer == last ? SOFTMAX : hiddenActivation, Layer.tile(layer), units, span);
   }
   return span;
@@ -77,7 +86,8 @@ function compareWithLabels(codes: usize, rows: usize, count: i32, span: i32): f6
   // Logarithms are slow, so one serves a product of as many probabilities as f64 can hold.
   let likelihood: f64 = 1;
   for (let position = 0; position < count; position++) {
-    const at = output + <i32>load<u8>(codes + load<i32>(rows + (position << 2))) * LINE_BYTES + (position << 2);
+    const at =
+      output + <i32>load<u8>(codes + load<i32>(rows + (position << 2))) * LINE_BYTES + (position << 2);
     likelihood *= load<f32>(at);
     store<f32>(at, load<f32>(at) - 1);
     if (likelihood > 1e-250) continue;
@@ -85,7 +95,8 @@ function compareWithLabels(codes: usize, rows: usize, count: i32, span: i32): f6
     likelihood = 1;
   }
   for (let unit = 0; unit < Layer.units(last); unit++)
-    for (let offset = count << 2; offset < span; offset += 4) store<f32>(output + unit * LINE_BYTES + offset, 0);
+    for (let offset = count << 2; offset < span; offset += 4)
+      store<f32>(output + unit * LINE_BYTES + offset, 0);
   return loss - Math.log(likelihood);
 }
 

@@ -34,7 +34,12 @@ export function stepAdam(means: usize, squares: usize, share: f32, rate: f64, st
   for (let at = 0; at < parameterBytes; at += 16) {
     const gradient = f32x4.mul(v128.load(gradients + at), f32x4.splat(share));
     const mean = Lanes.mix(v128.load(means + at), MEAN_DECAY, gradient, 1 - MEAN_DECAY);
-    const square = Lanes.mix(v128.load(squares + at), SQUARE_DECAY, f32x4.mul(gradient, gradient), 1 - SQUARE_DECAY);
+    const square = Lanes.mix(
+      v128.load(squares + at),
+      SQUARE_DECAY,
+      f32x4.mul(gradient, gradient),
+      1 - SQUARE_DECAY,
+    );
     Lanes.storeOrZero(means + at, mean);
     Lanes.storeOrZero(squares + at, square);
     const change = f32x4.div(f32x4.mul(rates, mean), f32x4.add(f32x4.sqrt(square), f32x4.splat(1e-8)));

@@ -15,7 +15,15 @@ let GROW = 2.0;
 export let totalSteps = 0.0;
 export let totalChanged = 0.0;
 export let totalWork = 0.0;
-export function tune(a: i32, b: f64, c: i32, d: f64): void { FRESH_ROWS = a; GAP_SHARE = b; STEPS_PER_ROW = c; GROW = d; totalSteps = 0; totalChanged = 0; totalWork = 0; }
+export function tune(a: i32, b: f64, c: i32, d: f64): void {
+  FRESH_ROWS = a;
+  GAP_SHARE = b;
+  STEPS_PER_ROW = c;
+  GROW = d;
+  totalSteps = 0;
+  totalChanged = 0;
+  totalWork = 0;
+}
 
 let points: usize = 0;
 let features = 0;
@@ -94,8 +102,8 @@ export function measureGap(): f64 {
   let lowest: f64 = Infinity;
   for (let row = 0; row < count; row++) {
     const gradient = Row.gradient(row);
-    if (<i32>(gradient > highest) & <i32>Row.canRise(row)) highest = gradient;
-    if (<i32>(gradient < lowest) & <i32>Row.canFall(row)) lowest = gradient;
+    if ((<i32>(gradient > highest)) & (<i32>Row.canRise(row))) highest = gradient;
+    if ((<i32>(gradient < lowest)) & (<i32>Row.canFall(row))) lowest = gradient;
   }
   top = highest;
   bottom = lowest;
@@ -120,7 +128,7 @@ function addViolators(isRising: bool, wanted: i32, taken: usize, list: usize): v
     const key = isRising ? bottom - Row.gradient(row) : Row.gradient(row) - top;
     const canMove = isRising ? Row.canRise(row) : Row.canFall(row);
     Ranking.set(list, found, <f32>key, row);
-    found += <i32>canMove & <i32>(key < 0) & (load<u8>(taken + row) ^ 1);
+    found += (<i32>canMove) & (<i32>(key < 0)) & (load<u8>(taken + row) ^ 1);
   }
   moveSmallestFirst(list, found, wanted);
   for (let position = 0; position < min(found, wanted); position++) {
@@ -184,9 +192,20 @@ export function improveDual(tolerance: f64): i32 {
   }
   const goal = <f32>max(0.9 * tolerance, GAP_SHARE * (top - bottom));
   const maxSteps = STEPS_PER_ROW * size;
-  const steps = optimise(localPoints, features, size, localWeights, ceilings, cost, localGradients, goal, maxSteps);
+  const steps = optimise(
+    localPoints,
+    features,
+    size,
+    localWeights,
+    ceilings,
+    cost,
+    localGradients,
+    goal,
+    maxSteps,
+  );
   commit(localWeights);
-  totalSteps += steps; totalWork += <f64>steps * size;
+  totalSteps += steps;
+  totalWork += <f64>steps * size;
   // Many steps a row mean that the rows are strongly coupled, and are best optimised together.
   if (<f64>steps > GROW * size) carryLimit = min(carryLimit + FRESH_ROWS, (MAX_WORKING_ROWS * 3) / 4);
   rewindArena(mark);

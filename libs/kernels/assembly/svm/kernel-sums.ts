@@ -123,7 +123,13 @@ export function addKernelSums(
       writeTile(block, sources, features, near + (first << 2), count, tile);
       for (let output = 0; output < outputs; output++) {
         const blockSums = sums + ((output * Points.padded(targetCount) + target) << 3);
-        addWeightedLines(tile, near + (first << 2), count, weights + ((output * sourceCount) << 2), blockSums);
+        addWeightedLines(
+          tile,
+          near + (first << 2),
+          count,
+          weights + ((output * sourceCount) << 2),
+          blockSums,
+        );
       }
     }
   }

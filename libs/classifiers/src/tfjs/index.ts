@@ -1,0 +1,2 @@
+export { mlpToTfjs, type TfjsFiles } from './export.ts';
+export { classifyInTfjs } from './run.ts';

@@ -1,0 +1,1 @@
+export { classifierToOnnx } from './pipeline.ts';
