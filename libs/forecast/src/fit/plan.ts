@@ -44,7 +44,7 @@ export const DEFAULT_PARAMS = {
     max_depth: 3,
     learning_rate: 0.1,
     min_leaf_windows: 30,
-    min_split_score: 6,
+    min_split_score: 3,
     prior_windows: 60,
   } satisfies AnchoredParams,
 };

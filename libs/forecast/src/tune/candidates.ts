@@ -8,7 +8,7 @@ const GRIDS: Record<Recipe, Record<string, number[]>> = {
     n_estimators: [10, 30, 80],
     max_depth: [1, 2, 3, 4],
     min_leaf_windows: [10, 30, 100],
-    min_split_score: [2, 6, 15],
+    min_split_score: [1, 3, 10],
     prior_windows: [10, 60, 400],
   },
   standard: {
