@@ -1,29 +1,17 @@
 import { resolve } from 'node:path';
+import { type Environment, readEnvironment } from '@rangecast/runs/environment';
 import type { Command } from 'commander';
 
 /** What every command learns from the global options and the environment. */
-export interface Session {
+export interface Session extends Environment {
   home: string;
   json: boolean;
-  endpoints: { binance_url?: string; archive_url?: string; dukascopy_url?: string };
-  redisUrl: string | undefined;
-  apiToken: string | undefined;
 }
 
 export function sessionOf(command: Command): Session {
   const { home, json = false } = command.optsWithGlobals<{ home?: string; json?: boolean }>();
-  const setting = (name: string): string | undefined => process.env[`RANGECAST_${name}`] || undefined;
-  return {
-    home: resolve(home ?? setting('HOME') ?? '.'),
-    json,
-    endpoints: {
-      binance_url: setting('BINANCE_URL'),
-      archive_url: setting('BINANCE_ARCHIVE_URL'),
-      dukascopy_url: setting('DUKASCOPY_URL'),
-    },
-    redisUrl: setting('REDIS_URL'),
-    apiToken: setting('API_TOKEN'),
-  };
+  const environment = readEnvironment(process.env);
+  return { ...environment, home: resolve(home ?? environment.home ?? '.'), json };
 }
 
 /** Aborts at the first Ctrl-C or SIGTERM, so that work can stop cleanly. A second one ends the process. */

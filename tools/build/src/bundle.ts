@@ -10,6 +10,11 @@ export const LIBRARY_ENTRIES = {
 /** Dependencies only for their types: bundled, they load several times faster. */
 const BUNDLED_DEPENDENCIES = ['apache-arrow', 'zod'];
 
+const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as Record<string, object>;
+
+/** What a user's install provides. Everything else goes into the bundle. */
+export const installedPackages = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
+
 const distFolderPlugin: Plugin = {
   name: 'dist-folder',
   setup(bundler) {
@@ -21,8 +26,6 @@ const distFolderPlugin: Plugin = {
 
 /** Bundles the command, the worker and the library into `dist/`, in chunks that load on demand. */
 export async function bundle(): Promise<Metafile> {
-  const manifest = JSON.parse(readFileSync('package.json', 'utf8')) as Record<string, object>;
-  const installed = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies });
   const { metafile } = await build({
     entryPoints: { cli: 'apps/cli/src/main.ts', worker: 'libs/runs/src/worker.ts', ...LIBRARY_ENTRIES },
     outdir: 'dist',
@@ -32,7 +35,7 @@ export async function bundle(): Promise<Metafile> {
     platform: 'node',
     target: 'node20',
     mainFields: ['module', 'main'],
-    external: installed.filter((name) => !BUNDLED_DEPENDENCIES.includes(name)),
+    external: installedPackages.filter((name) => !BUNDLED_DEPENDENCIES.includes(name)),
     define: { RANGECAST_VERSION: JSON.stringify(manifest.version) },
     // Bundled CommonJS packages call require for Node's own modules.
     banner: {

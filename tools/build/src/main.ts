@@ -8,3 +8,5 @@ rmSync('dist', { recursive: true, force: true });
 await buildKernels();
 writeNotices(await Promise.all([bundle(), buildDashboard()]));
 chmodSync('dist/cli.js', 0o755);
+// Only the published package needs the declarations, and they take longer than all the rest.
+if (process.argv.includes('--types')) await (await import('./declarations.ts')).buildDeclarations();

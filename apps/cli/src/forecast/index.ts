@@ -15,7 +15,9 @@ export function registerForecast(program: Command): void {
     .description('train, score and save range models; DEMO is a simulated market')
     .argument('<symbols...>')
     .option('--no-promote', 'stage the models as candidates')
-    .action(async (symbols: string[], _, command: Command) => (await import('./train.ts')).train(symbols, command));
+    .action(async (symbols: string[], _, command: Command) =>
+      (await import('./train.ts')).train(symbols, command),
+    );
 
   withSourceOptions(program.command('predict'))
     .description('forecast the coming high and low')
@@ -25,13 +27,17 @@ export function registerForecast(program: Command): void {
     .option('--at <time>', 'forecast as of this time')
     .option('--model-version <version>', 'use this version in place of the live one')
     .option('--runtime <name>', 'wasm, or onnx to use onnxruntime-node (default: wasm)')
-    .action(async (symbol: string, _, command: Command) => (await import('./predict.ts')).predict(symbol, command));
+    .action(async (symbol: string, _, command: Command) =>
+      (await import('./predict.ts')).predict(symbol, command),
+    );
 
   withSourceOptions(program.command('features'))
     .description('write the feature rows and their targets')
     .argument('[symbol]')
     .requiredOption('--out <file>', 'a .csv or .arrow file')
-    .action(async (symbol: string | undefined, _, command: Command) => (await import('./features.ts')).features(symbol, command));
+    .action(async (symbol: string | undefined, _, command: Command) =>
+      (await import('./features.ts')).features(symbol, command),
+    );
 
   withFitOptions(program.command('backtest'), '500')
     .description('walk forward over a history, retraining as it goes')
@@ -41,7 +47,9 @@ export function registerForecast(program: Command): void {
     .option('--out <file>', 'write every forecast to a .csv or .arrow file')
     .option('--summary <file>', 'write the scores by horizon and month to a .csv or .arrow file')
     .option('--report <file>', 'write an HTML report')
-    .action(async (symbol: string, _, command: Command) => (await import('./backtest.ts')).backtest(symbol, command));
+    .action(async (symbol: string, _, command: Command) =>
+      (await import('./backtest.ts')).backtest(symbol, command),
+    );
 
   withFitOptions(program.command('tune'), '20000')
     .description("search a recipe's parameters on validation data")

@@ -7,7 +7,7 @@ import { type Settings, settingsFor } from '../options/config.ts';
 import { windowsFor } from '../options/plans.ts';
 import { buildDataset } from '../rows/dataset.ts';
 import { sourceOf } from '../rows/request.ts';
-import { countBelow } from '../rows/select.ts';
+import { countBelow, usualStep } from '../rows/select.ts';
 import { SIDES } from '../sides.ts';
 
 /** `time`, then each feature, then each horizon's two targets, which are NaN where the future is unknown. */
@@ -15,8 +15,8 @@ export type FeatureRows = Record<string, Float64Array | Float32Array> & { time: 
 
 export function featureRows(
   candles: CandleColumns,
-  intervalMs: number,
   settings: Settings,
+  intervalMs = usualStep(candles.time),
   from = -Infinity,
 ): FeatureRows {
   const first = Math.max(WARM_UP, countBelow(candles.time, from));
@@ -51,7 +51,7 @@ export async function loadFeatureRows(
   });
   const from = options.from ? Date.parse(options.from) : undefined;
   return {
-    rows: featureRows(candles, interval_ms, settingsFor(surroundings.config, symbol), from),
+    rows: featureRows(candles, settingsFor(surroundings.config, symbol), interval_ms, from),
     notes,
     simulated: source.simulated,
   };

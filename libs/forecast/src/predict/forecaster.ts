@@ -1,6 +1,5 @@
 import { parseOptions, RangecastError } from '@rangecast/errors';
-import { median } from '@rangecast/evaluation';
-import { LOOKBACK, sliceCandles } from '@rangecast/features';
+import { LOOKBACK, sliceCandles, WARM_UP } from '@rangecast/features';
 import { type Candles, candlesFrom, loadCandles, type LoadedCandles } from '@rangecast/market-data';
 import type { SourceOptions } from '@rangecast/market-data/options';
 import { formatDuration, formatInstant, intervalMs } from '@rangecast/notation';
@@ -8,7 +7,7 @@ import { listSlots, liveStamp } from '@rangecast/registry';
 import type { Surroundings } from '../context.ts';
 import { type PredictOptions, predictOptionsSchema, settingsFor } from '../options/index.ts';
 import { sourceOf } from '../rows/request.ts';
-import { countBelow } from '../rows/select.ts';
+import { countBelow, usualStep } from '../rows/select.ts';
 import type { Forecast } from './forecast.ts';
 import { forecastCandles } from './forecast-candles.ts';
 import { loadModelSet, type ModelSet } from './model-set.ts';
@@ -17,10 +16,8 @@ import { loadModelSet, type ModelSet } from './model-set.ts';
 const STALE_CANDLES = 2;
 
 function checkInterval({ time }: Candles, { interval }: ModelSet): void {
-  const recent = time.subarray(-LOOKBACK);
-  if (recent.length < 2) return;
-  const usual = median(recent.subarray(1).map((open, row) => open - recent[row]));
-  if (usual !== intervalMs(interval))
+  const usual = usualStep(time.subarray(-LOOKBACK));
+  if (time.length > WARM_UP && usual !== intervalMs(interval))
     throw new RangecastError(
       'invalid_data',
       `The candles are ${formatDuration(usual)} apart, and the models were trained on ${interval} candles. Supply those.`,
