@@ -1,10 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { inlineExecutor } from '@rangecast/compute';
 import { BarBuilder } from '@rangecast/features/ticks';
 import { gaussian, seededRandom } from '@rangecast/kernels';
 import { scratchFolder } from '@rangecast/testing';
+import { runStudy, studyRequestSchema } from './index.ts';
 
-export const START = Date.UTC(2024, 0, 1);
+const START = Date.UTC(2024, 0, 1);
 
 /**
  * Quotes about a second apart, with busy and quiet spells, as [time, bid, ask, bid volume, ask volume].
@@ -33,9 +35,31 @@ export function barsOf(ticks, seconds = 5) {
   return builder.finish();
 }
 
-export function tickFile(ticks) {
-  const file = join(scratchFolder(), 'ticks.csv');
+export function tickFile(ticks, name = 'ticks.csv') {
+  const file = join(scratchFolder(), name);
   const header = ['time', 'bid', 'ask', 'bid_volume', 'ask_volume'].slice(0, ticks[0].length);
   writeFileSync(file, [header, ...ticks].map((row) => `${row.join()}\n`).join(''));
   return file;
+}
+
+export const surroundings = (given) => ({
+  home: scratchFolder(),
+  executor: inlineExecutor,
+  now: Date.now,
+  ...given,
+});
+
+/** By default a small forest at 5 s bars and 25 s ahead. */
+export function studyOf(ticks, request = {}, given = {}) {
+  const usual = {
+    file: [tickFile(ticks)],
+    bar: 5,
+    ahead: 25,
+    model: 'forest',
+    params: { n_estimators: 20, max_depth: 6 },
+  };
+  return runStudy(
+    studyRequestSchema.parse({ ...usual, ...request }),
+    surroundings({ onProgress() {}, keepVersions: 3, ...given }),
+  );
 }

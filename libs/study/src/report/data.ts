@@ -13,7 +13,7 @@ import { groups, max, sum } from 'd3-array';
 import type { Distribution, Exploration } from '../exploration.ts';
 import { settingName } from '../plan.ts';
 import type { StudyResult, TickSummary } from '../result.ts';
-import { capitalised, CLASS_NAMES, count, percent, shortSetting } from './format.ts';
+import { capitalised, CLASS_NAMES, count, percent, shortSetting } from '../wording/format.ts';
 
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 const MONDAY_FIRST = [1, 2, 3, 4, 5, 6, 0];

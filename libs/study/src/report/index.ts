@@ -5,9 +5,6 @@ import { modelsSection, settingsSection } from './models.ts';
 import { inferredSection, preparationSection } from './preparation.ts';
 import { summarySection } from './summary.ts';
 
-export { describeParams } from './format.ts';
-export { findings } from './summary.ts';
-
 /** One HTML file that loads nothing and runs no script. */
 export function studyReport(study: StudyResult): string {
   const { symbol, data, options, results } = study;

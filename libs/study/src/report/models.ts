@@ -24,7 +24,7 @@ import {
   score,
   seconds,
   shortSetting,
-} from './format.ts';
+} from '../wording/format.ts';
 import { directionCell, pipsCell } from './summary.ts';
 
 const THESIS_TABLES: Record<string, string> = { svm: '3.2', mlp: '3.3', forest: '3.4' };

@@ -12,7 +12,7 @@ import { cumsum, groups, sum } from 'd3-array';
 import { settingName } from '../plan.ts';
 import { VARIANCE_TO_KEEP } from '../reduction.ts';
 import type { ModelResult, StudyResult } from '../result.ts';
-import { capitalised, count, percent, shortSetting } from './format.ts';
+import { capitalised, count, percent, shortSetting } from '../wording/format.ts';
 
 function screeFigures(result: ModelResult): string {
   const { eigenvalues, components, protocol } = result;

@@ -10,21 +10,20 @@ import {
   table,
 } from '@rangecast/charts';
 import type { Estimate } from '@rangecast/evaluation/classification';
-import { greatest, groups, mean } from 'd3-array';
-import { isSameSetting, settingName } from '../plan.ts';
+import { groups } from 'd3-array';
 import type { ModelResult, StudyResult } from '../result.ts';
+import { findings, isAbove, skippedLines } from '../wording/findings.ts';
 import {
   capitalised,
   count,
+  directionText,
   distinct,
-  estimate,
   MODEL_NAMES,
+  pipsText,
   score,
   shortSetting,
-  signed,
-} from './format.ts';
+} from '../wording/format.ts';
 
-const isAbove = ({ interval }: Estimate, level: number): boolean => interval !== null && interval[0] > level;
 const isBelow = ({ interval }: Estimate, level: number): boolean => interval !== null && interval[1] < level;
 
 /** Coloured only where the whole interval lies on one side of `level`. */
@@ -33,40 +32,9 @@ function judged(value: Estimate, level: number, text: string): Cell {
   return isBelow(value, level) ? { text, tone: 'bad' } : text;
 }
 
-export const directionCell = ({ direction }: ModelResult): Cell =>
-  judged(direction, 0.5, estimate(direction, score, 3));
-export const pipsCell = ({ pips }: ModelResult): Cell => judged(pips, 0, estimate(pips, signed, 2));
-
-/** What the results amount to, in a few sentences. */
-export function findings({ results }: StudyResult): string[] {
-  const winners = results.filter(({ is_winner, protocol }) => is_winner && protocol === 'forward');
-  if (winners.length === 0)
-    return [
-      'Only the thesis protocol ran. Its random split puts overlapping neighbours on both sides, so these scores can far exceed what later data would give. Run the forward protocol before relying on them.',
-    ];
-  const average = (pick: (winner: ModelResult) => number): string => score(mean(winners, pick));
-  const howOften = (test: (winner: ModelResult) => boolean): string => {
-    const passed = winners.filter(test).length;
-    return winners.length === 1 ? (passed ? 'yes' : 'no') : `in ${passed} of ${winners.length} settings`;
-  };
-  const pairs = results.flatMap((thesis) =>
-    results
-      .filter((other) => thesis.protocol === 'thesis' && other.protocol === 'forward')
-      .filter((other) => other.model === thesis.model && isSameSetting(other, thesis))
-      .map((forward) => ({ thesis, forward, gap: thesis.balanced_accuracy - forward.balanced_accuracy })),
-  );
-  const widest = greatest(pairs, ({ gap }) => gap);
-  return [
-    `On later data, balanced accuracy ${winners.length > 1 ? 'of the winners averages' : 'is'} ${average((winner) => winner.balanced_accuracy)}. Chance gives 0.333, and activity alone, with no returns, ${average(({ baselines }) => baselines.activity.balanced_accuracy)}.`,
-    `Direction is called better than by a coin, at 95% confidence: ${howOften(({ direction }) => isAbove(direction, 0.5))}.`,
-    `Trading the calls gains after the spread, at 95% confidence: ${howOften(({ pips }) => isAbove(pips, 0))}.`,
-    ...(widest && widest.gap > 0
-      ? [
-          `The random split adds most to ${MODEL_NAMES[widest.thesis.model]} at ${settingName(widest.thesis)}: ${score(widest.thesis.balanced_accuracy)} under the thesis protocol, ${score(widest.forward.balanced_accuracy)} on later data.`,
-        ]
-      : []),
-  ];
-}
+export const directionCell = (result: ModelResult): Cell =>
+  judged(result.direction, 0.5, directionText(result));
+export const pipsCell = (result: ModelResult): Cell => judged(result.pips, 0, pipsText(result));
 
 function winnersFigure(protocol: string, winners: ModelResult[]): string {
   const rows = winners.map((winner): Cell[] => [
@@ -143,13 +111,10 @@ function skillCharts(winners: ModelResult[]): string {
 }
 
 export function summarySection(study: StudyResult): Section {
-  const { data, results, skipped, warnings } = study;
+  const { data, results, warnings } = study;
   const winners = results.filter(({ is_winner }) => is_winner);
   const forward = winners.filter(({ protocol }) => protocol === 'forward');
-  const cautions = [
-    ...warnings,
-    ...distinct(skipped.map((skip) => `Skipped ${settingName(skip)}, ${skip.protocol}: ${skip.reason}`)),
-  ];
+  const cautions = [...warnings, ...skippedLines(study)];
   return {
     title: 'Summary',
     content: [

@@ -16,21 +16,21 @@ export const ABSENT = '–';
 export const score = (value: number | null | undefined): string => value?.toFixed(3) ?? ABSENT;
 export const count = (value: number): string => value.toLocaleString('en-US');
 export const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
-export const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(2)}`;
+const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(2)}`;
 export const seconds = (ms: number): string => `${Number((ms / 1000).toPrecision(2))} s`;
 export const shortSetting = ({ bar_s, ahead_s }: Setting): string => `${bar_s}/${ahead_s}`;
 export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
 export const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
 
 /** The mean, and how far its interval reaches on each side. */
-export function estimate(
-  { mean, interval }: Estimate,
-  format: (value: number) => string,
-  digits: number,
-): string {
+function estimate({ mean, interval }: Estimate, format: (value: number) => string, digits: number): string {
   if (mean === null) return ABSENT;
   return interval ? `${format(mean)} ± ${(interval[1] - mean).toFixed(digits)}` : format(mean);
 }
+
+export const directionText = ({ direction }: Pick<ModelResult, 'direction'>): string =>
+  estimate(direction, score, 3);
+export const pipsText = ({ pips }: Pick<ModelResult, 'pips'>): string => estimate(pips, signed, 2);
 
 /** The parameters that the search varies, each with the word that goes before its value. */
 const SEARCHED: Record<ClassifierKind, Record<string, string>> = {
