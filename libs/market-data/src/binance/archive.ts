@@ -15,6 +15,7 @@ import type { Shelf } from '../store/shelf.ts';
 import { outside, stretchesOf } from '../store/spans.ts';
 
 const ARCHIVE_URL = 'https://data.binance.vision';
+const ARCHIVE_BEGINS = Date.UTC(2017, 6);
 /** A month's file appears on the next month's first Monday. Until then there are only its days. */
 const MONTHLY_DELAY_MS = 14 * DAY_MS;
 
@@ -71,7 +72,7 @@ export async function fillFromArchive(
       if (rows)
         await add({ rows, fetched: stretchesOf(rows.time, intervalMs(shelf.name)), onConflict: 'keep' });
     });
-  for (let month = monthOf(from); month[0] < to; month = monthOf(month[1])) {
+  for (let month = monthOf(Math.max(from, ARCHIVE_BEGINS)); month[0] < to; month = monthOf(month[1])) {
     if (outside(shelf.fetched(), month).length === 0) continue;
     if (isWanted(month)) {
       await store(month);

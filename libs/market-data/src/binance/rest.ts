@@ -7,11 +7,9 @@ import { get, type Patience, pause, type Reply, retryAfterMs, urlUnder } from '.
 import { candlesFrom } from '../read/memory.ts';
 import { blankCandles, type Candles, fieldsOf, viewSpan } from '../series.ts';
 
-export const BINANCE_BEGINS = Date.UTC(2017, 6);
-
 const BINANCE_URL = 'https://api.binance.com';
 const KLINE_FIELDS = fieldsOf('candles');
-const PAGE_ROWS = 1000;
+export const PAGE_ROWS = 1000;
 /** Binance allows an address 6,000 a minute. The rest is left for the user's other programs. */
 const WEIGHT_BUDGET = 4800;
 /** A candle this recent may be missing only because it is not published yet. */
@@ -61,8 +59,8 @@ function refusal(reply: Reply, symbol: string): RangecastError {
 
 export interface Page {
   candles: Candles;
-  /** Every candle that opened before this, and within the span asked for, is now known. */
-  knownTo: number;
+  /** No other candle opened within this span. */
+  known: Span;
   hasMore: boolean;
 }
 
@@ -87,35 +85,30 @@ export class BinanceClient {
     return body;
   }
 
-  /** The earliest closed candles that opened within the span. */
-  async page(stepMs: number, [from, to]: Span): Promise<Page> {
+  /** Closed candles that opened before `to`: the earliest from `from` on, or without it the latest. */
+  async page(stepMs: number, to: number, from?: number, limit = PAGE_ROWS): Promise<Page> {
     // Nothing marks the newest row as unfinished, so the server's clock is read before any row is.
     const serverTime = (this.serverTime ??= (
       await this.call<{ serverTime: number }>('time', (body) => Number.isFinite(body.serverTime))
     ).serverTime);
-    const end = Math.min(to, floorTo(serverTime, stepMs));
-    if (end <= from) return { candles: blankCandles(0), knownTo: from, hasMore: false };
+    const [start, end] = [from ?? 0, Math.min(to, floorTo(serverTime, stepMs))];
+    if (end <= start) return { candles: blankCandles(0), known: [start, start], hasMore: false };
     const query = new URLSearchParams({
       symbol: this.symbol,
       interval: formatDuration(stepMs),
-      startTime: String(from),
+      ...(from !== undefined && { startTime: String(from) }),
       endTime: String(end - 1),
-      limit: String(PAGE_ROWS),
+      limit: String(limit),
     });
-    const rows = await this.call<unknown[]>(`klines?${query}`, Array.isArray);
-    const candles = viewSpan(
-      candlesFrom({ columns: KLINE_FIELDS, data: rows }, "Binance's reply", { skip_invalid: true }),
-      from,
-      end,
-    );
+    const data = await this.call<unknown[]>(`klines?${query}`, Array.isArray);
+    const rows = candlesFrom({ columns: KLINE_FIELDS, data }, "Binance's reply", { skip_invalid: true });
+    const candles = viewSpan(rows, start, end);
     const last = candles.time.at(-1);
-    const afterLast = last === undefined ? from : floorTo(last, stepMs) + stepMs;
-    if (last !== undefined && afterLast < end && rows.length >= PAGE_ROWS)
-      return { candles, knownTo: last + 1, hasMore: true };
-    return {
-      candles,
-      knownTo: Math.min(end, Math.max(afterLast, floorTo(serverTime - SETTLED_MS, stepMs))),
-      hasMore: false,
-    };
+    const isFull = last !== undefined && data.length >= limit;
+    const afterLast = last === undefined ? start : floorTo(last, stepMs) + stepMs;
+    const knownTo = Math.min(end, Math.max(afterLast, floorTo(serverTime - SETTLED_MS, stepMs)));
+    if (isFull && from === undefined) return { candles, known: [candles.time[0], knownTo], hasMore: true };
+    if (isFull && afterLast < end) return { candles, known: [start, last + 1], hasMore: true };
+    return { candles, known: [start, knownTo], hasMore: false };
   }
 }

@@ -1,10 +1,12 @@
+import { asRangecastError, RangecastError } from '@rangecast/errors';
 import { formatDuration } from '@rangecast/notation';
 import { fillFromArchive } from '../binance/archive.ts';
-import { fillFromRest } from '../binance/fill.ts';
-import { BINANCE_BEGINS, binanceIntervalFor, binanceMarket } from '../binance/rest.ts';
+import { RestFiller } from '../binance/fill.ts';
+import { binanceIntervalFor, binanceMarket } from '../binance/rest.ts';
 import { DAY_MS, floorTo } from '../calendar.ts';
 import { fillFromDukascopy } from '../dukascopy/fill.ts';
 import { usualTickSpan } from '../load-ticks.ts';
+import { counted } from '../read/reading.ts';
 import { Selection } from '../selection.ts';
 import type { Candles } from '../series.ts';
 import { serverFailureOf } from '../store/offline.ts';
@@ -24,10 +26,9 @@ async function downloadCandles(request: AnyRequest, symbol: string, name: string
   // This refuses a symbol of another market even when nothing is missing.
   await shelf.update(market, request.signal, () => Promise.resolve());
   const failure = await serverFailureOf(async () => {
-    if (market === 'binance-spot')
-      await fillFromArchive(shelf, [Math.max(start, BINANCE_BEGINS), span[1]], request);
+    if (market === 'binance-spot') await fillFromArchive(shelf, [start, span[1]], request);
   });
-  await fillFromRest(shelf, [start, span[1]], request);
+  await new RestFiller(shelf, request).fill([start, span[1]]);
   return failure ? [`The REST API was used in place of the archive. ${failure.message}`] : [];
 }
 
@@ -38,9 +39,15 @@ export async function downloadData(request: AnyRequest): Promise<DownloadSummary
     ? 'ticks'
     : formatDuration(binanceIntervalFor(new Selection(request).intervalMs));
   const before = await describeStored(request.home, symbol, name);
-  const notes = request.ticks
-    ? await fillFromDukascopy(await openShelf(request.home, symbol, name), usualTickSpan(request), request)
-    : await downloadCandles(request, symbol, name);
+  const fetching = request.ticks
+    ? fillFromDukascopy(await openShelf(request.home, symbol, name), usualTickSpan(request), request)
+    : downloadCandles(request, symbol, name);
+  const outcome = await fetching.catch(asRangecastError);
   const after = await describeStored(request.home, symbol, name);
-  return { ...after, added: after.rows - before.rows, notes };
+  const added = after.rows - before.rows;
+  if (Array.isArray(outcome)) return { ...after, added, notes: outcome };
+  const { code, message, details } = outcome;
+  throw added > 0
+    ? new RangecastError(code, `${message} The store keeps ${counted(added, 'new row')}.`, { details })
+    : outcome;
 }

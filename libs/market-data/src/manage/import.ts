@@ -1,7 +1,7 @@
 import { RangecastError } from '@rangecast/errors';
 import { DEMO_SYMBOL, intervalMs, intervalSchema } from '@rangecast/notation';
 import * as z from 'zod';
-import { counted } from '../read/reading.ts';
+import { counted, Reading } from '../read/reading.ts';
 import { symbolOf, type TickRequest } from '../request.ts';
 import { stretchesOf } from '../store/spans.ts';
 import type { DataSummary } from './convert.ts';
@@ -11,7 +11,7 @@ export const importOptionsSchema = z.object({
   market: z
     .string()
     .regex(/^[a-z\d][a-z\d-]{0,39}$/, 'expected a name such as binance-spot or binance-futures')
-    .default('file'),
+    .optional(),
   replace: z.boolean().default(false),
 });
 
@@ -28,12 +28,19 @@ export function storableSymbolOf(request: TickRequest): string {
 /** Adds files to the store. Rows that contradict stored ones stop it before anything is written, unless `replace`. */
 export async function importData(
   request: TickRequest,
-  { market, replace }: z.output<typeof importOptionsSchema>,
+  { market: stated, replace }: z.output<typeof importOptionsSchema>,
 ): Promise<ImportSummary> {
   const symbol = storableSymbolOf(request);
   if (!request.file?.length)
     throw new RangecastError('invalid_input', 'There is nothing to import. Pass --file.');
-  const { series, extent, ...rest } = await loadAny(request);
+  const reading = new Reading(request);
+  const { series, extent, ...rest } = await loadAny(request, reading);
+  if (reading.market && stated === 'binance-spot')
+    throw new RangecastError(
+      'conflict',
+      `The header is that of ${reading.market}, not ${stated}. Leave out --market.`,
+    );
+  const market = stated ?? reading.market ?? 'file';
   const { interval } = extent;
   if (interval && !intervalSchema.safeParse(interval).success)
     throw new RangecastError(

@@ -45,8 +45,7 @@ async function load(request: AnyRequest, reading: Reading): Promise<Omit<LoadedS
 }
 
 /** Candles or ticks, at least one. A file's candles keep their own length unless an interval is asked for. */
-export async function loadAny(request: AnyRequest): Promise<LoadedSeries> {
-  const reading = new Reading(request);
+export async function loadAny(request: AnyRequest, reading = new Reading(request)): Promise<LoadedSeries> {
   const loaded = await load(request, reading);
   if (loaded.extent.rows > 0) return { ...loaded, timezone: reading.timezone ?? null };
   throw new RangecastError(

@@ -14,7 +14,7 @@ const JSON_START = /^(\xef\xbb\xbf)?\s*(\[\s*[[{\]]|\{\s*["}])/;
 function parseJson(bytes: Buffer): unknown {
   const text = new TextDecoder().decode(bytes).trim();
   const hasLines = /^.*[\]}][ \t]*\r?\n\s*[[{]/.test(text.slice(0, LIMITS.lineBytes));
-  return JSON.parse(hasLines ? `[${text.replace(/(?<=[\]}])\s*\n(?=\s*[[{])/g, ',')}]` : text);
+  return JSON.parse(hasLines ? `[${text.replace(/(?<=[\]}])[ \t\r]*\n(?=\s*[[{])/g, ',')}]` : text);
 }
 
 /** The tables of any format but CSV, which has a reader of its own, or undefined. */

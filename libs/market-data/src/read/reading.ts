@@ -57,6 +57,8 @@ export class Reading {
   readonly findings: Partial<Record<string, Finding>> = {};
   /** The zone that times without an offset were read in, once there has been one. */
   timezone: string | undefined;
+  /** The market that a header has given away. */
+  market: string | undefined;
   private readonly remarks = new Set<string>();
   private readonly inputs: { name: string; unit: string }[] = [];
   private symbol: string | undefined;

@@ -2,8 +2,8 @@ import { TimeForm } from '@rangecast/kernels/csv';
 import { fieldsOf, PRICES } from '../series.ts';
 import { type DecimalMark, parseNumber } from './cells/numbers.ts';
 import { clockToInstant } from './cells/time-zone.ts';
-import { clockOfNumber, type DateOrder, instantOfNumber, parseTime } from './cells/times.ts';
-import type { Layout } from './layout.ts';
+import { clockOfNumber, type DateOrder, instantOfNumber, parseTime, timeCellOf } from './cells/times.ts';
+import type { Layout } from './layout/layout.ts';
 import { type Batch, quoted, type Reading, type Rows } from './reading.ts';
 
 export interface Notation {
@@ -31,6 +31,7 @@ export class RowParser {
     private readonly reading: Reading,
   ) {
     const { timezone } = reading.options;
+    reading.market ??= layout.market;
     this.fields = fieldsOf(layout.kind);
     this.toInstant = timezone && !layout.isUtc ? clockToInstant(timezone) : undefined;
   }
@@ -39,10 +40,7 @@ export class RowParser {
   parse(cells: ArrayLike<unknown>, place: number, draft: Draft, row: number): boolean {
     const { layout, reading } = this;
     const { order, mark } = this.notation;
-    const timeCell =
-      layout.clock === undefined
-        ? cells[layout.time]
-        : `${String(cells[layout.time])} ${String(cells[layout.clock]).trim()}`;
+    const timeCell = timeCellOf(cells, layout);
     const time = parseTime(timeCell, order, mark);
     if (!time) return this.dismiss(cells, timeCell, place);
     for (let slot = 1; slot < this.fields.length; slot++) {

@@ -6,6 +6,7 @@ import { formatInstant } from '@rangecast/notation';
 import { dayOf, monthOf, type Span } from '../calendar.ts';
 import { checkRows } from '../read/limits.ts';
 import { blank, concatenate, type Kind, type Series, viewSpan } from '../series.ts';
+import { removeDrafts } from '../write/atomic.ts';
 import { withSymbolLock } from './lock.ts';
 import { FORMAT_VERSION, type Manifest, readManifest, symbolFolder, writeManifest } from './manifest.ts';
 import { merge } from './merge.ts';
@@ -108,7 +109,7 @@ export class Shelf<S extends Series> {
       if (manifest.market !== market)
         throw new RangecastError(
           'conflict',
-          `${symbol} holds data of the market "${manifest.market}", and this is of "${market}". Markets are never mixed: import under another symbol, such as ${symbol}-2, or remove data/${symbol}.`,
+          `${symbol} holds data of the market "${manifest.market}", and this is of "${market}". Markets are never mixed: use another symbol or --home, or import with --market ${manifest.market} if it is the same.`,
         );
       const beforeWrite = (): void => (signal?.throwIfAborted(), checkHeld());
       return work((addition) =>
@@ -156,7 +157,7 @@ export class Shelf<S extends Series> {
       await writeManifest(home, symbol, manifest);
     }
     const listing = this.listing();
-    for (const file of listing) if (file.endsWith('.tmp')) await rm(join(folder, file), { force: true });
+    for (const place of [folder, symbolFolder(home, symbol)]) await removeDrafts(place);
     const files = Object.fromEntries(
       Object.entries(manifest.series[name].files).filter(([file]) => listing.includes(file)),
     );

@@ -1,8 +1,8 @@
 import { RangecastError } from '@rangecast/errors';
 import { formatDuration, formatInstant, intervalMs } from '@rangecast/notation';
-import { fillFromRest } from '../binance/fill.ts';
-import { BINANCE_BEGINS, binanceIntervalFor, binanceMarket } from '../binance/rest.ts';
-import { floorTo } from '../calendar.ts';
+import { RestFiller } from '../binance/fill.ts';
+import { binanceIntervalFor, binanceMarket } from '../binance/rest.ts';
+
 import { toInterval } from '../interval.ts';
 import type { LoadedCandles } from '../load-candles.ts';
 import { type CandleRequest, type Source, symbolOf } from '../request.ts';
@@ -32,18 +32,21 @@ function read(shelf: Shelf<Candles>, selection: Selection, earliest: number): Fo
 async function readFetching(request: CandleRequest, selection: Selection): Promise<Found> {
   const stepMs = binanceIntervalFor(selection.intervalMs);
   const shelf = new Shelf<Candles>(request.home, symbolOf(request), formatDuration(stepMs));
-  let [start, end] = selection.span;
-  if (selection.isOpenEnded) start = Math.min(start, shelf.fetched()[0]?.[0] ?? start);
-  for (let reach = 1; ; reach *= 8) {
-    await fillFromRest(shelf, [start, end], request);
-    end = shelf.fetched().find(([from, to]) => from <= start && start <= to)?.[0] ?? start;
-    const found = read(shelf, selection, end);
-    if (selection.isOpenEnded && end > BINANCE_BEGINS)
-      found.notes.push(
-        `History was fetched back to ${formatInstant(end).slice(0, 10)}; pass --from for more.`,
+  const filler = new RestFiller(shelf, request);
+  const [from, end] = selection.span;
+  const start = selection.isOpenEnded ? Math.min(from, shelf.fetched()[0]?.[0] ?? from) : from;
+  await filler.fill([start, end]);
+  for (let earliest = filler.completeFrom(start); ;) {
+    const { candles, notes, shortfall } = read(shelf, selection, earliest);
+    // A symbol that no longer trades has nothing in the usual span.
+    const lackingMs =
+      selection.isOpenEnded && candles.time.length === 0 ? end - from : shortfall * selection.intervalMs;
+    if (selection.isOpenEnded && earliest > 0)
+      notes.push(
+        `History was fetched back to ${formatInstant(earliest).slice(0, 10)}; pass --from for more.`,
       );
-    if (found.shortfall === 0 || end <= BINANCE_BEGINS) return found;
-    start = Math.max(BINANCE_BEGINS, floorTo(end - reach * found.shortfall * selection.intervalMs, stepMs));
+    if (lackingMs === 0 || earliest <= 0) return { candles, notes };
+    earliest = await filler.fillBefore(earliest, lackingMs / stepMs);
   }
 }
 
@@ -80,7 +83,9 @@ export async function storedCandles(request: CandleRequest): Promise<LoadedCandl
       `The store has ticks of ${symbol}, but no candles. Import some, or pass --file.`,
     );
   if (failure) found.notes.push(offlineNote(failure));
-  if (isBinance && market !== served)
-    found.notes.push(`${symbol} is of ${market}, so it was not topped up from ${served}.`);
+  if (market !== served)
+    found.notes.push(
+      `The stored ${symbol} is of the market "${market}", so it is not topped up from ${served}.`,
+    );
   return { candles: found.candles, interval_ms: selection.intervalMs, source, notes: found.notes };
 }

@@ -101,3 +101,17 @@ export function roughTime(cell: unknown, mark: DecimalMark): number {
 
 export const isTimeOfDay = (cell: unknown): boolean =>
   typeof cell === 'string' && addClock(0, ` ${cell.trim()}`) !== undefined;
+
+/** A caller's cell can be any value, and not every value can be made a string. */
+export function textOf(cell: unknown): string {
+  if (cell instanceof Date) return cell.toJSON()?.replace('T00:00:00.000Z', '') ?? '';
+  return typeof cell === 'string' || typeof cell === 'number' ? String(cell).trim() : '';
+}
+
+/** A row's time, joined to its time of day where that has a column of its own. */
+export function timeCellOf(
+  cells: ArrayLike<unknown>,
+  { time, clock }: { time: number; clock?: number },
+): unknown {
+  return clock === undefined ? cells[time] : `${textOf(cells[time])} ${textOf(cells[clock])}`;
+}

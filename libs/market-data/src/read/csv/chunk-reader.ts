@@ -80,20 +80,10 @@ export class ChunkReader {
   }
 
   end(): Batch {
-    const { text, dialect, reading } = this;
-    const lastLine = wholeLinesLength(text.subarray(0, this.filled));
-    text[this.filled++] = 10;
-    // A last line with no line end and too few cells was cut short, perhaps within a number.
-    const { cells = [] } = recordAt(text.subarray(0, this.filled), lastLine, dialect.separator) ?? {};
-    const isCut =
-      cells.length > 1 && cells.length < dialect.width && /^\d/.test(cells[dialect.layout.time] ?? '');
-    const batch = this.parse(isCut ? lastLine : this.filled);
-    if (this.filled > 0)
-      reading.report(
-        'unreadable',
-        this.place,
-        isCut ? 'the file ends in the middle of this row' : 'a quote is never closed',
-      );
+    const isUnended = ![10, 13].includes(this.text[this.filled - 1]);
+    this.text[this.filled++] = 10;
+    const batch = this.parse(this.filled, isUnended);
+    if (this.filled > 0) this.reading.report('unreadable', this.place, 'a quote is never closed');
     return batch;
   }
 
@@ -102,21 +92,23 @@ export class ChunkReader {
     return cells.length > widest && cells.slice(widest).some((cell) => cell.trim() !== '');
   }
 
-  private parseCells(cells: string[], row: number): boolean {
-    const { widest, layout } = this.dialect;
-    const isShort = layout.values.some((column) => column >= cells.length);
-    if ((!isShort && !this.overflows(cells)) || !/^\s*\d/.test(cells[layout.time] ?? ''))
+  private parseCells(cells: string[], row: number, isUnended: boolean): boolean {
+    const { width, widest, layout } = this.dialect;
+    // A last line with no line end and too few cells was cut short, perhaps within a number.
+    const isCut = isUnended && cells.length < width;
+    const isMisshapen =
+      isCut || this.overflows(cells) || layout.values.some((column) => column >= cells.length);
+    if (!isMisshapen || !/^\s*\d/.test(cells[layout.time] ?? cells[0]))
       return this.parser.parse(cells, this.place, this.draft, row);
-    this.reading.report(
-      'unreadable',
-      this.place,
-      `the row has ${cells.length} cells where ${widest} were expected`,
-    );
+    const fault = isCut
+      ? 'the file ends in the middle of this row'
+      : `the row has ${cells.length} cells where ${widest} were expected`;
+    this.reading.report('unreadable', this.place, fault);
     return false;
   }
 
   /** Parses the whole records among the first `length` bytes, and keeps the rest for next time. */
-  private parse(length: number): Batch {
+  private parse(length: number, isUnended = false): Batch {
     const { kernel, draft } = this;
     const text = this.text.subarray(0, length);
     const base = text.byteOffset;
@@ -134,7 +126,7 @@ export class ChunkReader {
       }
       const record = recordAt(text, at, this.dialect.separator);
       if (!record || record.end - at > LIMITS.lineBytes) break;
-      if (this.parseCells(record.cells, rows)) rows++;
+      if (this.parseCells(record.cells, rows, isUnended && record.end === length)) rows++;
       [at, this.place] = [record.end, this.place + record.lines];
     }
     if (this.filled - at > LIMITS.lineBytes) throw lineTooLong(this.reading.where(this.place));

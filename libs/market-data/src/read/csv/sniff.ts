@@ -1,5 +1,7 @@
 import { type DecimalMark, findDecimalMark } from '../cells/numbers.ts';
-import { type Layout, layoutByNames, layoutByShape, matchHeader } from '../layout.ts';
+import { layoutByNames, matchHeader } from '../layout/by-names.ts';
+import { layoutByShape } from '../layout/by-shape.ts';
+import type { Layout } from '../layout/layout.ts';
 import { LIMITS, lineTooLong } from '../limits.ts';
 import { invalidData, quoted, type ReadOptions } from '../reading.ts';
 import { recordAt } from './records.ts';
@@ -76,6 +78,11 @@ function dialectOf(
 
 /** `text` is the start of the file, and ends with a line end if it is all of it. */
 export function sniff(text: Buffer, name: string, options: ReadOptions): Dialect {
+  const tooLong = text
+    .toString('latin1')
+    .split(/\r\n?|\n/)
+    .findIndex(({ length }) => length > LIMITS.lineBytes);
+  if (tooLong >= 0) throw lineTooLong(`${name} line ${tooLong + 1}`);
   const splits = SEPARATORS.filter((separator) => text.includes(separator)).map((separator) => {
     const lines = firstLines(text, separator);
     const captions = lines
@@ -96,8 +103,6 @@ export function sniff(text: Buffer, name: string, options: ReadOptions): Dialect
     if (dialect) return dialect;
   }
   const [first] = firstLines(text, '\0');
-  if (!first && text.length > LIMITS.lineBytes && text.some((byte) => byte === 0 || byte > 32))
-    throw lineTooLong(`${name} line 1`);
   if (!first) throw invalidData(`${name} is empty. Export or download it again.`);
   throw invalidData(
     `${name} holds no candles or ticks that can be recognised; line ${first.line} is ${quoted(first.cells.join(''))}. Give it a header such as time,open,high,low,close,volume or time,bid,ask.`,

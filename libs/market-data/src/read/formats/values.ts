@@ -1,5 +1,5 @@
 import type { Ticks } from '../../series.ts';
-import { matchHeader } from '../layout.ts';
+import { matchHeader } from '../layout/by-names.ts';
 import { invalidData } from '../reading.ts';
 import { type Table, tableOfColumns } from '../table.ts';
 import { isArrowTable, tableOfArrow } from './arrow-table.ts';
