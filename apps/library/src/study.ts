@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { inlineExecutor } from '@rangecast/compute';
 import { parseOptions } from '@rangecast/errors';
+import { readEnvironment } from '@rangecast/runs/environment';
 import type { ClassifyRequestInput, ClassifyResult, StudyRequestInput, StudyResult } from '@rangecast/study';
+import type { RangecastOptions } from './workflows.ts';
 
 export type {
   ClassifyRequestInput,
@@ -11,14 +13,10 @@ export type {
   StudyResult,
 } from '@rangecast/study';
 
-export interface ClassifyTicksOptions {
-  /** The folder that holds `trained_models/` and `data/`; by default the current one. */
-  home?: string;
-  signal?: AbortSignal;
-}
+export type ClassifyTicksOptions = Pick<RangecastOptions, 'home' | 'endpoints'> & { signal?: AbortSignal };
 
-export interface StudyOptions extends ClassifyTicksOptions {
-  threads?: number;
+export interface StudyOptions extends RangecastOptions {
+  signal?: AbortSignal;
   /** A folder for the rows that the classifiers get. */
   exportRows?: string;
   /** The detail says what is running, and how long is left. */
@@ -33,17 +31,20 @@ export interface StudyOptions extends ClassifyTicksOptions {
  */
 export async function study(
   request: StudyRequestInput,
-  { home = '.', threads, ...options }: StudyOptions = {},
+  { signal, exportRows, onProgress, ...options }: StudyOptions = {},
 ): Promise<StudyResult> {
+  const { home = '.', ...settings } = { ...readEnvironment(process.env), ...options };
   const { openRunner } = await import('@rangecast/runs');
-  const runner = await openRunner({ home: resolve(home), threads });
+  const runner = await openRunner({ ...settings, home: resolve(home) });
   try {
     const [{ startStudy }, { studyRequestSchema }] = await Promise.all([
       import('@rangecast/runs/study'),
       import('@rangecast/study'),
     ]);
     const { done } = await startStudy(runner, parseOptions(studyRequestSchema, request), {
-      ...options,
+      signal,
+      exportRows,
+      onProgress,
       trigger: 'library',
     });
     return await done;
@@ -60,9 +61,10 @@ export async function studyReport(result: StudyResult): Promise<string> {
 /** Calls the newest closed bars with the classifiers that a study saved. It runs on the calling thread. */
 export async function classifyTicks(
   request: ClassifyRequestInput,
-  { home = '.', signal }: ClassifyTicksOptions = {},
+  options: ClassifyTicksOptions = {},
 ): Promise<ClassifyResult> {
   const library = await import('@rangecast/study');
-  const surroundings = { home: resolve(home), signal, now: Date.now, executor: inlineExecutor };
+  const { home = '.', endpoints, signal } = { ...readEnvironment(process.env), ...options };
+  const surroundings = { home: resolve(home), endpoints, signal, now: Date.now, executor: inlineExecutor };
   return library.classifyTicks(parseOptions(library.classifyRequestSchema, request), surroundings);
 }

@@ -1,4 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { scratchFolder } from '@rangecast/testing';
+import { strFromU8, unzipSync } from 'fflate';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { classifyRequestSchema, classifyTicks } from './index.ts';
 import { studyOf, surroundings, tickFile, walk } from './ticks.fixture.ts';
@@ -42,6 +45,27 @@ describe('a saved classifier', () => {
     ];
     expect(few.classifications).toHaveLength(2);
     expect(few.classifications).toEqual(all.classifications);
+  });
+
+  it('makes the same calls from its ONNX export', async () => {
+    const [own, onnx] = [
+      await classify(TICKS, { last: 500 }),
+      await classify(TICKS, { last: 500, runtime: 'onnx' }),
+    ];
+    expect(onnx).toEqual(own);
+    await expect(classify(TICKS, { runtime: 'tfjs' })).rejects.toThrow(/only an mlp/);
+  });
+
+  it('comes with a TensorFlow.js model when it is an MLP', async () => {
+    await studyOf(
+      TICKS,
+      { symbol: 'M', save: true, model: 'mlp', params: { hidden_layer_sizes: [5] } },
+      { home },
+    );
+    const files = unzipSync(readFileSync(join(home, 'trained_models/M/study-5s-25s/tfjs_v1.0.0.zip')));
+    const [{ paths, weights }] = JSON.parse(strFromU8(files['model.json'])).weightsManifest;
+    expect(Object.keys(files)).toEqual(['model.json', ...paths]);
+    expect(weights[0].shape[0]).toBe(20);
   });
 
   it('makes no call from an earlier session when the newest is too short', async () => {

@@ -5,7 +5,6 @@ import { type Setting, settingName } from './plan.ts';
 import { type ClassifyRequest, tickSourceOf } from './request/index.ts';
 import { type ClassifierMetadata, SLOT_PREFIX } from './saved.ts';
 import type { Surroundings } from './study.ts';
-import { PIPELINE_ROLE } from './tasks/artifacts.ts';
 import { type Calls, classifyTask } from './tasks/classify.ts';
 import { loadTask } from './tasks/load.ts';
 
@@ -25,6 +24,7 @@ export interface ClassifyResult {
 }
 
 interface Saved {
+  symbol: string;
   slot: string;
   metadata: StoredMetadata<ClassifierMetadata>;
 }
@@ -34,7 +34,7 @@ function savedClassifiers(home: string, { symbol, bar, ahead, model_version }: C
   const chosen = slots
     .flatMap((slot) => {
       const metadata = readMetadata<ClassifierMetadata>(home, symbol, slot, model_version);
-      return metadata ? { slot, metadata } : [];
+      return metadata ? { symbol, slot, metadata } : [];
     })
     .filter(({ metadata: { bar_s, ahead_s } }) => bar_s === (bar ?? bar_s) && ahead_s === (ahead ?? ahead_s))
     .sort(({ metadata: one }, { metadata: other }) => one.bar_s - other.bar_s || one.ahead_s - other.ahead_s);
@@ -43,6 +43,19 @@ function savedClassifiers(home: string, { symbol, bar, ahead, model_version }: C
   throw new RangecastError(
     'not_trained',
     `${symbol} has ${found}. Save one with \`rangecast study ${symbol} --save\`.`,
+  );
+}
+
+function readFileFor(
+  runtime: ClassifyRequest['runtime'],
+  home: string,
+  { symbol, slot, metadata }: Saved,
+): Promise<Uint8Array> {
+  const artifact = metadata.artifacts.find(({ role }) => role === runtime);
+  if (artifact) return readArtifact(home, symbol, slot, artifact);
+  throw new RangecastError(
+    'unsupported_model',
+    `${slot} is of kind ${metadata.model}, and only an mlp has a ${runtime} export. Use another runtime.`,
   );
 }
 
@@ -63,7 +76,7 @@ export async function classifyTicks(
   request: ClassifyRequest,
   { home, executor, signal, endpoints, now }: Surroundings,
 ): Promise<ClassifyResult> {
-  const { symbol, last } = request;
+  const { symbol, last, runtime } = request;
   const classifiers = savedClassifiers(home, request);
   const keyOf = ({ metadata }: Saved): string => `${metadata.bar_s} ${metadata.closure_s}`;
   const wanted = new Map(
@@ -83,15 +96,18 @@ export async function classifyTicks(
   let refusal: RangecastError | undefined;
   for (const saved of classifiers) {
     const { slot, metadata } = saved;
-    const { bar_s, ahead_s, model, model_version, trained_at, metrics, feature_set, artifacts } = metadata;
+    const { bar_s, ahead_s, model, model_version, trained_at, metrics, feature_set } = metadata;
     try {
-      const pipeline = await readArtifact(
-        home,
-        symbol,
-        slot,
-        artifacts.find(({ role }) => role === PIPELINE_ROLE)!,
-      );
-      const input = { bars: bars[[...wanted.keys()].indexOf(keyOf(saved))], pipeline, feature_set, last };
+      const pipeline = await readFileFor('wasm', home, saved);
+      const exported = runtime === 'wasm' ? new Uint8Array() : await readFileFor(runtime, home, saved);
+      const input = {
+        bars: bars[[...wanted.keys()].indexOf(keyOf(saved))],
+        runtime,
+        pipeline,
+        exported,
+        feature_set,
+        last,
+      };
       const made = await executor.run(classifyTask, input, { signal });
       result.classifications.push({
         slot,

@@ -50,6 +50,7 @@ export function registerStudy(program: Command): void {
     .option('--bar <seconds>', 'only the classifiers of this bar length', numeric)
     .option('--ahead <seconds>', 'only the classifiers of this horizon', numeric)
     .option('--last <n>', 'how many of the newest bars to call (default: 1)', numeric)
+    .option('--runtime <wasm|onnx|tfjs>', 'run that export of the classifier (default: wasm)')
     .option('--model-version <version>', 'a version other than the live one')
     .action(async (symbol: string, _, command: Command) =>
       (await import('./classify.ts')).classify(symbol, command),

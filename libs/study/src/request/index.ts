@@ -47,6 +47,7 @@ export const classifyRequestSchema = z.strictObject({
   bar: seconds.optional().describe('Use only the classifiers of this bar length, in seconds'),
   ahead: seconds.optional().describe('Use only the classifiers of this horizon, in seconds'),
   last: z.int().min(1).max(100_000).default(1).describe('How many of the newest bars to classify'),
+  runtime: z.enum(['wasm', 'onnx', 'tfjs']).default('wasm').describe('Runs that export of the classifier'),
   model_version: versionSchema.optional().describe('A version other than the live one'),
 });
 

@@ -1,4 +1,5 @@
-import { classify, decode, type Pipeline } from '@rangecast/classifiers';
+import { classify, decode, type Pipeline, preprocess } from '@rangecast/classifiers';
+import type { TfjsFiles } from '@rangecast/classifiers/tfjs';
 import { defineTask } from '@rangecast/compute';
 import {
   featureColumns,
@@ -10,11 +11,14 @@ import {
 } from '@rangecast/features/ticks';
 import { RangecastError } from '@rangecast/errors';
 import { formatInstant } from '@rangecast/notation';
-import { reduce } from '../reduction.ts';
+import type { ClassifyRequest } from '../request/index.ts';
 
 export interface ClassifyInput {
   bars: TickBars;
+  runtime: ClassifyRequest['runtime'];
+  /** The bytes of the classifier's own file, and of the one for `runtime`. */
   pipeline: Uint8Array;
+  exported: Uint8Array;
   feature_set: FeatureSet;
   last: number;
 }
@@ -39,9 +43,24 @@ export interface Calls {
 
 const UNFAMILIAR_DEVIATIONS = 10;
 
+async function classifyExport(
+  runtime: 'onnx' | 'tfjs',
+  file: Uint8Array,
+  columns: Float32Array[],
+): Promise<ArrayLike<number>> {
+  if (runtime === 'onnx') return (await import('@rangecast/onnx/runtime')).runOnnx(file, { columns });
+  const [{ classifyInTfjs }, { unzipSync }] = await Promise.all([
+    import('@rangecast/classifiers/tfjs'),
+    import('fflate'),
+  ]);
+  return classifyInTfjs(unzipSync(file) as unknown as TfjsFiles, { columns });
+}
+
 export const classifyTask = defineTask({
   name: 'study.classify',
-  run({ bars, pipeline, feature_set, last }: ClassifyInput): Calls {
+  // The optional runtimes are installed on this machine, if anywhere.
+  local: true,
+  async run({ bars, runtime, pipeline, exported, feature_set, last }: ClassifyInput): Promise<Calls> {
     if (feature_set.has_volume && !bars.has_volume && bars.time.length > 0)
       throw new RangecastError(
         'feature_mismatch',
@@ -54,11 +73,15 @@ export const classifyTask = defineTask({
         `The newest session has ${sessionBars} closed bars of ${bars.bar_ms / 1000} s, and a call needs ${LOOK_BACK_BARS + 1}. Give more ticks, or wait for them.`,
       );
 
-    const { scaler, pca, model } = decode<Required<Pipeline>>(pipeline);
+    const steps = decode<Required<Pipeline>>(pipeline);
+    const { scaler } = steps;
     const rows = usableBars(bars, 0).subarray(-last);
     const features = tickFeatures(feature_set);
     const columns = featureColumns(bars, rows, features);
-    const labels = classify(model, reduce({ scaler, pca, components: model.feature_count }, { columns }));
+    const labels =
+      runtime === 'wasm'
+        ? classify(steps.model, preprocess(steps, { columns }))
+        : await classifyExport(runtime, exported, columns);
     const newest = columns.map((column) => column[rows.length - 1]);
     return {
       calls: Array.from(rows, (bar, row) => ({
