@@ -17,12 +17,11 @@ export interface BinnedMatrix {
   bin_counts: Int32Array;
 }
 
-export function refuseInfinite({ columns, names }: Matrix, feature: number): void {
+function refuseInfinite({ columns, names }: Matrix, feature: number): never {
   const row = columns[feature].findIndex((value) => Math.abs(value) >= 3.4028234e38);
-  if (row >= 0)
-    refuseData(
-      `Row ${row} of ${describeColumn(names, feature)} is infinite or too large for float32. Use NaN for a missing value.`,
-    );
+  refuseData(
+    `Row ${row} of ${describeColumn(names, feature)} is infinite or too large for float32. Use NaN for a missing value.`,
+  );
 }
 
 /** Bins each column into `bins`, a column every `stride` bytes. Given `fit`, it first chooses the cuts. */
@@ -37,13 +36,12 @@ export function binColumns(
   matrix.columns.forEach((column, feature) => {
     const values = kernel.copyIn(column);
     const cuts = at.cuts + feature * BINS * 4;
-    const used = fit ? exports.findCuts(values, column.length, fit.maxBin, cuts) : -1;
-    if (used < 0) refuseInfinite(matrix, feature);
-    if (fit) kernel.view(Int32Array, fit.binCounts, feature + 1)[feature] = used;
-    const bins = kernel.allocate(column.length + 3);
-    exports.assignBins(values, column.length, cuts, bins);
-    const end = bins + column.length;
-    kernel.view(Uint8Array, 0, end).copyWithin(at.bins + feature * at.stride, bins, end);
+    if (fit) {
+      const used = exports.findCuts(values, column.length, fit.maxBin, cuts);
+      kernel.view(Int32Array, fit.binCounts + feature * 4, 1)[0] = used;
+    }
+    if (!exports.assignBins(values, column.length, cuts, at.bins + feature * at.stride))
+      refuseInfinite(matrix, feature);
     exports.rewindArena(mark);
   });
 }

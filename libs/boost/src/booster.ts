@@ -28,10 +28,31 @@ function centredLogFrequencies({ labels, weights }: Target, classes: number): nu
   return logs.map((log) => log - mean);
 }
 
+/** The quantile of its residuals that a leaf is refitted to, or NaN if the objective has none. */
+function leafQuantile({ objective, quantile_alpha = NaN }: Settings): number {
+  return objective === 'reg:absoluteerror' ? 0.5 : objective === 'reg:quantileerror' ? quantile_alpha : NaN;
+}
+
+/** Readies a kernel that holds a dataset for any number of boosters with these settings. */
+export function prepareKernel({ exports }: Kernel<BoostExports>, settings: Settings): void {
+  exports.setSettings(
+    settings.max_depth,
+    settings.learning_rate,
+    settings.reg_lambda,
+    settings.reg_alpha,
+    settings.gamma,
+    settings.min_child_weight,
+    settings.subsample,
+    settings.colsample_bytree,
+    settings.random_state,
+    leafQuantile(settings),
+  );
+  exports.allocateWorkspace();
+}
+
 /** One model being fitted in a kernel that holds its dataset. */
 export class Booster {
-  private readonly labels: number;
-  private readonly weights: number;
+  private readonly learner: number;
   /** Laid out as [output][row], training rows first, with `stride` rows to an output. */
   private readonly margins: number;
   private readonly probabilities: number;
@@ -49,20 +70,19 @@ export class Booster {
     private readonly target: Target,
     validation?: Target,
   ) {
-    const { objective, base_score, quantile_alpha = NaN } = settings;
+    const { objective, base_score } = settings;
     const { trainingRows, validationRows } = dataset;
     // The kernel reads whole vectors, so every array ends in zeros.
     this.stride = trainingRows + validationRows + 3;
-    this.labels = this.allocateFloats(this.stride);
-    this.weights = this.allocateFloats(this.stride);
+    const labels = this.allocateFloats(this.stride);
+    const weights = this.allocateFloats(this.stride);
     this.margins = this.allocateFloats(this.stride * outputs);
     this.probabilities = outputs > 1 ? this.allocateFloats(this.stride * outputs) : 0;
-    kernel.view(Float32Array, this.labels, trainingRows).set(target.labels);
-    const weights = kernel.view(Float32Array, this.weights, trainingRows);
-    if (target.weights) weights.set(target.weights);
-    else weights.fill(1);
-    this.leafQuantile =
-      objective === 'reg:absoluteerror' ? 0.5 : objective === 'reg:quantileerror' ? quantile_alpha : NaN;
+    kernel.view(Float32Array, labels, trainingRows).set(target.labels);
+    if (target.weights) kernel.view(Float32Array, weights, trainingRows).set(target.weights);
+    else kernel.view(Float32Array, weights, trainingRows).fill(1);
+    this.learner = kernel.exports.newLearner(labels, weights, target.weights !== undefined);
+    this.leafQuantile = leafQuantile(settings);
 
     // A base margin replaces the base score, so the model then predicts only what it adds.
     const neutralScore = objective === 'binary:logistic' ? 0.5 : 0;
@@ -71,19 +91,6 @@ export class Booster {
       this.classShifts = centredLogFrequencies(target, outputs);
     this.startMargins(target, 0);
     if (validation) this.startMargins(validation, trainingRows);
-
-    kernel.exports.startModel(
-      settings.max_depth,
-      settings.learning_rate,
-      settings.reg_lambda,
-      settings.reg_alpha,
-      settings.gamma,
-      settings.min_child_weight,
-      settings.subsample,
-      settings.colsample_bytree,
-      settings.random_state,
-      this.leafQuantile,
-    );
   }
 
   /** Adds one tree for each output. */
@@ -91,10 +98,19 @@ export class Booster {
     const { exports } = this.kernel;
     if (this.outputs > 1) exports.softmax(this.margins, this.probabilities, this.outputs, this.stride);
     for (let output = 0; output < this.outputs; output++) {
-      this.selectOutput(output);
       this.computeGradients(output);
-      this.offsets.push(exports.growTree(this.offsets.length - 1));
+      exports.growTree(this.offsets.length - 1);
+      this.recordTree();
     }
+  }
+
+  /** Adds a tree to this model and to another of as many rounds, sharing work. Each has one output. */
+  boostWith(other: Booster): void {
+    this.computeGradients(0);
+    other.computeGradients(0);
+    this.kernel.exports.growTwoTrees(this.offsets.length - 1, this.learner, other.learner);
+    this.recordTree();
+    other.recordTree();
   }
 
   /** Views that last until the next round. */
@@ -110,6 +126,7 @@ export class Booster {
     const { kernel, outputs, settings, dataset } = this;
     const offsets = Int32Array.from(this.offsets.slice(0, rounds * outputs + 1));
     const nodes = offsets[rounds * outputs];
+    this.selectOutput(0);
     const ints = (field: number): Int32Array =>
       kernel.copyOut(Int32Array, kernel.exports.nodeField(field), nodes);
     const floats = (field: number): Float32Array => new Float32Array(ints(field).buffer);
@@ -146,8 +163,12 @@ export class Booster {
   }
 
   private selectOutput(output: number): void {
-    const margins = this.margins + output * this.stride * 4;
-    this.kernel.exports.setTarget(this.labels, this.weights, this.target.weights !== undefined, margins);
+    this.kernel.exports.selectLearner(this.learner, this.margins + output * this.stride * 4);
+  }
+
+  private recordTree(): void {
+    this.selectOutput(0);
+    this.offsets.push(this.kernel.exports.nodeCount());
   }
 
   private estimateBaseScore(): number {
@@ -179,6 +200,7 @@ export class Booster {
   private computeGradients(output: number): void {
     const { exports } = this.kernel;
     const quantile = this.leafQuantile;
+    this.selectOutput(output);
     switch (this.settings.objective) {
       case 'reg:squarederror':
         return exports.squaredErrorGradients();

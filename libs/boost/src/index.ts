@@ -17,6 +17,7 @@ export {
 export { baseMargin, emptyTrees, type Model, type Objective, treeCount, type Trees } from './model.ts';
 export type { Params } from './params/index.ts';
 export { predict, type PredictOptions, predictRow, predictRowOutputs } from './predict.ts';
+export type { Round } from './rounds.ts';
 export { withMainNames } from './settings.ts';
 export { toJson } from './to-json.ts';
-export { type Round, train, trainEach, type TrainOptions } from './train.ts';
+export { train, trainEach, type TrainOptions } from './train.ts';

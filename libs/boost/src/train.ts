@@ -1,33 +1,21 @@
-import { RangecastError } from '@rangecast/errors';
 import { type Kernel, withKernel } from '@rangecast/kernels';
 import type { BoostExports } from '@rangecast/kernels/boost';
 import type { BinnedMatrix } from './binning.ts';
-import { Booster } from './booster.ts';
+import { Booster, prepareKernel } from './booster.ts';
 import { type Dataset, loadDataset } from './dataset.ts';
-import { meanLoss } from './loss.ts';
 import type { Features, Numbers } from './matrix.ts';
 import type { Model } from './model.ts';
 import type { Params } from './params/index.ts';
+import { Fit, progressReporter, runRounds, type Watch } from './rounds.ts';
 import { refuseInput, resolveSettings, type Settings } from './settings.ts';
 import { countOutputs, readBaseMargin, readLabels, readWeights, type Target } from './target.ts';
 
-export interface Round {
-  /** Counted from 0. */
-  round: number;
-  /** Present with a validation set: rmse, mae, quantile, logloss or mlogloss, by the objective. */
-  validation_loss?: number;
-}
-
 /** `PerModel` is one array for `train`, and a list of them, one for each set of labels, for `trainEach`. */
-export interface TrainOptions<PerModel = Numbers> {
+export interface TrainOptions<PerModel = Numbers> extends Watch {
   weights?: Numbers;
   /** Each row's starting margin, in place of the base score. The model then predicts only what it adds. */
   base_margin?: PerModel;
   validation?: { data: Features; labels: PerModel; weights?: Numbers; base_margin?: PerModel };
-  /** Called after each round with the share done, from 0 to 1. Throwing from it stops the training. */
-  onProgress?: (fraction: number, round: Round) => void;
-  /** Checked before each round. Training is synchronous, so only `onProgress` can abort it midway. */
-  signal?: AbortSignal;
 }
 
 function checkOptions(
@@ -79,29 +67,6 @@ function readTargets(
   });
 }
 
-function runRounds(
-  booster: Booster,
-  settings: Settings,
-  validation: Target | undefined,
-  { onProgress, signal }: TrainOptions<unknown>,
-): Model {
-  const { n_estimators, early_stopping_rounds } = settings;
-  let best = { best_iteration: 0, best_score: Infinity };
-  for (let round = 0, isDone = false; !isDone; round++) {
-    if (signal?.aborted)
-      throw new RangecastError('cancelled', 'Training was cancelled.', { cause: signal.reason });
-    booster.boost();
-    const loss = validation && meanLoss(settings, validation, booster.validationMargins());
-    if (loss !== undefined && loss < best.best_score) best = { best_iteration: round, best_score: loss };
-    isDone = round + 1 >= n_estimators || round - best.best_iteration >= (early_stopping_rounds ?? Infinity);
-    onProgress?.(isDone ? 1 : (round + 1) / n_estimators, { round, validation_loss: loss });
-  }
-  // Later rounds are dropped, since XGBoost and ONNX would use every tree in a file.
-  return early_stopping_rounds === undefined
-    ? booster.toModel(n_estimators)
-    : { ...booster.toModel(best.best_iteration + 1), ...best };
-}
-
 /** Fits a model to each set of labels on the same rows. Each equals what `train` would give. */
 export function trainEach(
   data: Features | BinnedMatrix,
@@ -113,17 +78,25 @@ export function trainEach(
   checkOptions(labelSets.length, settings, options);
   return withKernel('boost', (kernel: Kernel<BoostExports>) => {
     const dataset = loadDataset(kernel, data, settings.max_bin, options.validation?.data);
+    const targets = readTargets(dataset, settings, labelSets, options);
+    prepareKernel(kernel, settings);
+    const report = progressReporter(targets.length, settings, options);
     const mark = kernel.exports.arenaTop();
-    return readTargets(dataset, settings, labelSets, options).map(
-      ({ outputs, training, validation }, index) => {
-        kernel.exports.rewindArena(mark);
-        const booster = new Booster(kernel, dataset, settings, outputs, training, validation);
-        return runRounds(booster, settings, validation, {
-          signal: options.signal,
-          onProgress: (fraction, round) => options.onProgress?.((index + fraction) / labelSets.length, round),
+    // Two models of one output each can share their root histograms.
+    const together = settings.objective === 'multi:softprob' ? 1 : 2;
+    const models: Model[] = [];
+    while (models.length < targets.length) {
+      kernel.exports.rewindArena(mark);
+      const fits = targets
+        .slice(models.length, models.length + together)
+        .map(({ outputs, training, validation }, index) => {
+          const booster = new Booster(kernel, dataset, settings, outputs, training, validation);
+          return new Fit(models.length + index, booster, settings, validation);
         });
-      },
-    );
+      runRounds(fits, report, options.signal);
+      models.push(...fits.map((fit) => fit.toModel()));
+    }
+    return models;
   });
 }
 

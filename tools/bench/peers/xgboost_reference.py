@@ -30,7 +30,7 @@ def answer(case):
             enable_categorical=True,
         )
         booster = xgboost.train(params, data, rounds)
-    if "test" in case:
+    if case.get("test"):
         rows = read_rows(case["test"]["features"], case["test"]["rows"])
     data = xgboost.DMatrix(
         rows,

@@ -10,18 +10,23 @@ import { Floats, Ints } from './arrays';
 
 export const BINS = 256;
 const DIGITS = 256;
+/** Quantiles come from this many values: 64 for each bin. */
+const SAMPLED_VALUES = 16384;
 
 /** Maps a float's bits to an integer of the same order, and back. */
 export function flipNegative(bits: i32): i32 {
   return bits ^ ((bits >> 31) & i32.MAX_VALUE);
 }
 
-/** Writes the sortable keys of the values that are present. Returns their number, or -1 if one is infinite. */
-function readKeys(values: usize, count: i32, keys: usize): i32 {
+/** Writes sortable keys for `wanted` values spread evenly over the rows. Returns how many are not missing. */
+export function readKeys(values: usize, count: i32, wanted: i32, keys: usize): i32 {
+  const stride = <f64>count / wanted;
   let present = 0;
-  for (let row = 0; row < count; row++) {
+  for (let index = 0; index < wanted; index++) {
+    // The offset within each stride varies, so that a periodic feature is not always seen at one phase.
+    const offset = <f64>(<u32>index * 0x9e3779b9) / 4294967296;
+    const row = wanted == count ? index : min(count - 1, <i32>((index + offset) * stride));
     const value = Floats.get(values, row) + 0; // -0 becomes 0
-    if (abs(value) >= f32.MAX_VALUE) return -1;
     Ints.set(keys, present, flipNegative(reinterpret<i32>(value)) ^ i32.MIN_VALUE);
     present += <i32>(value == value);
   }
@@ -55,16 +60,31 @@ export function sortByByte(from: usize, to: usize, count: i32, byte: usize): voi
   rewindArena(mark);
 }
 
-/** Gives each distinct value a bin if they fit, and otherwise fills the bins about equally. */
-function cutSorted(keys: usize, count: i32, maxBins: i32, cuts: usize): i32 {
+/** Sorts the keys of `wanted` values, and returns how many there are. */
+function sortSample(values: usize, count: i32, wanted: i32, keys: usize, spare: usize): i32 {
+  const present = readKeys(values, count, wanted, keys);
+  for (let byte: usize = 0; byte < 4; byte += 2) {
+    sortByByte(keys, spare, present, byte);
+    sortByByte(spare, keys, present, byte + 1);
+  }
+  return present;
+}
+
+function hasFewValues(keys: usize, count: i32, maxBins: i32): bool {
   let distinct = 1;
   for (let rank = 1; rank < count && distinct <= maxBins; rank++)
     distinct += <i32>(Ints.get(keys, rank) != Ints.get(keys, rank - 1));
+  return distinct <= maxBins;
+}
+
+/** Gives each distinct value a bin if they fit, and otherwise fills the bins about equally. */
+function cutSorted(keys: usize, count: i32, maxBins: i32, cuts: usize): i32 {
+  const isEachValue = hasFewValues(keys, count, maxBins);
   let bin = 1;
   for (let start = 0; bin < maxBins; bin++) {
     // Sharing out what is left keeps one very common value from using up many bins.
     const binsLeft = maxBins - bin + 1;
-    start += distinct <= maxBins ? 1 : max(1, (count - start + binsLeft / 2) / binsLeft);
+    start += isEachValue ? 1 : max(1, (count - start + binsLeft / 2) / binsLeft);
     while (start < count && Ints.get(keys, start) == Ints.get(keys, start - 1)) start++;
     if (start >= count) break;
     Floats.set(cuts, bin, valueOf(Ints.get(keys, start)));
@@ -72,51 +92,56 @@ function cutSorted(keys: usize, count: i32, maxBins: i32, cuts: usize): i32 {
   return bin + 1;
 }
 
-/** Writes BINS cuts. Returns the number of bins in use, the missing one included, or -1 if a value is infinite. */
-export function findCuts(values: usize, count: i32, maxBins: i32, cuts: usize): i32 {
+/** Writes BINS cuts. Returns the number of bins in use, the missing one included. */
+export function findCuts(values: usize, count: i32, maxBin: i32, cuts: usize): i32 {
   const mark = arenaTop();
   const keys = allocate((<usize>count) << 2);
   const spare = allocate((<usize>count) << 2);
-  const present = readKeys(values, count, keys);
-  if (present < 0) return -1;
-  for (let byte: usize = 0; byte < 4; byte += 2) {
-    sortByByte(keys, spare, present, byte);
-    sortByByte(spare, keys, present, byte + 1);
-  }
+  const maxBins = min(maxBin, BINS - 1);
+  let present = sortSample(values, count, min(count, SAMPLED_VALUES), keys, spare);
+  // A sample can miss a rare value that would have had a bin to itself.
+  if (count > SAMPLED_VALUES && hasFewValues(keys, present, maxBins))
+    present = sortSample(values, count, count, keys, spare);
   Floats.set(cuts, 0, -Infinity);
   for (let bin = 1; bin < BINS; bin++) Floats.set(cuts, bin, f32.MAX_VALUE);
-  const used = cutSorted(keys, present, min(maxBins, BINS - 1), cuts);
+  const used = cutSorted(keys, present, maxBins, cuts);
   rewindArena(mark);
   return used;
 }
 
-class Search {
-  /** One branch-free step of a binary search. NaN passes no cut, so it stays in bin 0. */
-  @inline static step(cut: usize, value: f32, stride: usize): usize {
-    return cut + <usize>(value >= load<f32>(cut + (stride - 1) * 4)) * stride * 4;
+class Cuts {
+  /** How many of 16 ascending cuts a value reaches. NaN reaches none. */
+  @inline static reached(value: v128, a: v128, b: v128, c: v128, d: v128): i32 {
+    const low = i16x8.narrow_i32x4_s(f32x4.le(a, value), f32x4.le(b, value));
+    const high = i16x8.narrow_i32x4_s(f32x4.le(c, value), f32x4.le(d, value));
+    return popcnt(i8x16.bitmask(i8x16.narrow_i16x8_s(low, high)));
   }
 }
 
-/** Writes each value's bin. It works on four rows at once, so it may write three bytes past the end. */
-export function assignBins(values: usize, count: i32, cuts: usize, bins: usize): void {
-  for (let row = 0; row < count; row += 4) {
-    const a = Floats.get(values, row);
-    const b = Floats.get(values, row + 1);
-    const c = Floats.get(values, row + 2);
-    const d = Floats.get(values, row + 3);
-    let cutA = cuts;
-    let cutB = cuts;
-    let cutC = cuts;
-    let cutD = cuts;
-    for (let stride: usize = BINS / 2; stride > 0; stride >>= 1) {
-      cutA = Search.step(cutA, a, stride);
-      cutB = Search.step(cutB, b, stride);
-      cutC = Search.step(cutC, c, stride);
-      cutD = Search.step(cutD, d, stride);
-    }
-    store<u8>(bins + row, (cutA - cuts) >> 2, 0);
-    store<u8>(bins + row, (cutB - cuts) >> 2, 1);
-    store<u8>(bins + row, (cutC - cuts) >> 2, 2);
-    store<u8>(bins + row, (cutD - cuts) >> 2, 3);
+const coarseCuts = memory.data(64, 16);
+
+/** Writes each value's bin, found among every 16th cut and then among 16. Returns whether all are below the largest float. */
+export function assignBins(values: usize, count: i32, cuts: usize, bins: usize): bool {
+  for (let index = 0; index < 15; index++) Floats.set(coarseCuts, index, Floats.get(cuts, 16 * index + 15));
+  Floats.set(coarseCuts, 15, NaN);
+  const a = v128.load(coarseCuts);
+  const b = v128.load(coarseCuts, 16);
+  const c = v128.load(coarseCuts, 32);
+  const d = v128.load(coarseCuts, 48);
+  let largest = f32x4.splat(0);
+  for (const end = bins + count; bins < end; bins++, values += 4) {
+    const value = v128.load32_splat(values);
+    const coarse = Cuts.reached(value, a, b, c, d) << 4;
+    const fine = cuts + (coarse << 2);
+    const rest = Cuts.reached(
+      value,
+      v128.load(fine),
+      v128.load(fine, 16),
+      v128.load(fine, 32),
+      v128.load(fine, 48),
+    );
+    store<u8>(bins, coarse + rest);
+    largest = f32x4.pmax(largest, f32x4.abs(value));
   }
+  return f32x4.extract_lane(largest, 0) < f32.MAX_VALUE;
 }

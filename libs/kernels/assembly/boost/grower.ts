@@ -6,25 +6,22 @@
 import { allocate } from '../arena';
 import { BINS } from './binning';
 import { Dataset } from './dataset';
-import { allocateGradients, Cell, fillCells, Gradients, sumCells } from './gradients';
-import { addRows, buildHistogram, buildRankHistogram, GROUP_BYTES, subtractHistogram } from './histogram';
+import { Cell } from './gradients';
+import { addRows, buildHistogram, buildRankHistogram, subtractHistogram, totalOf } from './histogram';
+import { learner } from './learner';
 import { addToMargins, fitLeaf } from './leaves';
-import { addNodes, clearNodes, coverOf, nodeCount, setBranch, setTotals } from './nodes';
-import { binOfRank, partition } from './partition';
-import { mix, sampleFeatures, sampleRows } from './sampling';
+import { addNodes, coverOf, setBranch, setTotals } from './nodes';
+import { partition } from './partition';
 import { bestWeight, Settings } from './settings';
-import { allocateSlots, fillSlots, mostGroups } from './slots';
 import { canSplit, findSplit, Split } from './split';
-import { allocateTile } from './tile';
+import { binOfRank } from './tile';
 
 /** Up to this many rows, ranking them costs less than searching every bin. */
-const FEW_ROWS = 64;
+export const FEW_ROWS = 48;
 
 let lists: usize;
-let chosenFeatures: usize;
-let histogramBytes: usize;
-let histograms: usize;
 let branches: usize;
+let histogramBytes: usize;
 let root: i32;
 
 /** A node that is waiting to be grown. */
@@ -65,11 +62,11 @@ function listAt(depth: i32, position: i32): usize {
 }
 
 function chooseSplit(branch: Branch, histogram: usize): bool {
-  if (branch.needsHistogram) return findSplit(histogram, branch.total, 0);
   if (!branch.mightSplit) return false;
-  buildRankHistogram(histogram, branch.rows, branch.count);
-  if (!findSplit(histogram, branch.total, branch.count + 1)) return false;
-  Split.bin = binOfRank(branch.rows, branch.count, Dataset.column(Split.feature), Split.bin);
+  const isRanked = !branch.needsHistogram;
+  if (isRanked) buildRankHistogram(histogram, branch.rows, branch.count);
+  if (!findSplit(histogram, branch.total, isRanked ? branch.count + 1 : 0)) return false;
+  if (isRanked) Split.bin = binOfRank(branch.rows, branch.count, Dataset.column(Split.feature), Split.bin);
   if (Split.bin == 0) {
     // Only missing values go left. That has no finite threshold, but its mirror image does.
     Split.bin = BINS - 1;
@@ -133,64 +130,31 @@ function grow(branch: Branch, histogram: usize): void {
   grow(smaller, smaller.needsHistogram || larger.needsHistogram ? spare : histogram);
   grow(larger, histogram);
 
-  const gradient = <f64>Cell.gradient(branch.total) / Gradients.gradientScale;
+  const gradient = <f64>Cell.gradient(branch.total) / learner.gradientScale;
   const cover = coverOf(left.node) + coverOf(right.node);
   setTotals(branch.node, <f32>bestWeight(gradient, cover), cover);
 }
 
-/** Starts a model on the current dataset. */
-export function startModel(
-  maxDepth: i32,
-  eta: f32,
-  lambda: f32,
-  alpha: f32,
-  gamma: f32,
-  minChildWeight: f32,
-  subsample: f64,
-  colsample: f32,
-  seed: f64,
-  leafQuantile: f32,
-): void {
-  Settings.maxDepth = maxDepth;
-  Settings.eta = eta;
-  Settings.lambda = lambda;
-  Settings.alpha = alpha;
-  Settings.gamma = gamma;
-  Settings.minChildWeight = minChildWeight;
-  Settings.subsample = subsample;
-  Settings.colsample = colsample;
-  Settings.seed = mix(<u64>(<i64>seed));
-  Settings.leafQuantile = leafQuantile;
-  allocateGradients();
-  allocateSlots();
-  allocateTile();
-  clearNodes();
+export function allocateGrower(bytesOfHistogram: usize): void {
+  histogramBytes = bytesOfHistogram;
   lists = allocate((<usize>Dataset.rows) << 3);
-  chosenFeatures = allocate(Dataset.features << 2);
-  branches = allocate(2 * (maxDepth + 1) * offsetof<Branch>());
-  // A histogram is only held while a child of at most half the rows is grown.
-  const halvings = 32 - clz(Dataset.trainingRows / FEW_ROWS);
-  histogramBytes = <usize>mostGroups() * GROUP_BYTES;
-  histograms = allocate(histogramBytes * min(maxDepth, halvings + 1));
+  branches = allocate(2 * (Settings.maxDepth + 1) * offsetof<Branch>());
 }
 
-/** Fits the model's `tree`-th tree to the current gradients. Returns the number of nodes in the model. */
-export function growTree(tree: i32): i32 {
-  const seed = Settings.seed + 2 * <u64>tree;
-  fillCells(Settings.lambda);
-  fillSlots(
-    chosenFeatures,
-    sampleFeatures(mix(seed + 1), Settings.colsample, Dataset.features, chosenFeatures),
-  );
+/** Where the root's rows must be listed, the sampled ones first. */
+export function rootRows(): usize {
+  return lists;
+}
+
+/** `histogram` is that of the `count` sampled rows. */
+export function growFromRoot(count: i32, histogram: usize): void {
   const branch = Branch.at(0, 0);
   branch.node = root = addNodes(1);
   branch.depth = 0;
   branch.start = 0;
-  branch.count = sampleRows(mix(seed + 2), Settings.subsample, Dataset.trainingRows, Dataset.rows, lists);
-  branch.otherStart = branch.count;
-  branch.otherCount = Dataset.rows - branch.count;
-  branch.total = sumCells(branch.rows, branch.count);
-  if (branch.needsHistogram) buildHistogram(histograms, branch.rows, branch.count);
-  grow(branch, histograms);
-  return nodeCount();
+  branch.count = count;
+  branch.otherStart = count;
+  branch.otherCount = Dataset.rows - count;
+  branch.total = totalOf(histogram);
+  grow(branch, histogram);
 }

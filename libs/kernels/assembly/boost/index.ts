@@ -1,27 +1,29 @@
 export * from '../arena';
 export { assignBins, findCuts } from './binning';
 export { setDataset } from './dataset';
-export { growTree, startModel } from './grower';
-export { nodeField } from './nodes';
+export { newLearner, selectLearner } from './learner';
+export { nodeCount, nodeField } from './nodes';
 export {
   logisticGradients,
-  setTarget,
   slopeGradients,
   softmax,
   softmaxGradients,
   squaredErrorGradients,
 } from './objectives';
 export { residualQuantile } from './quantile';
+export { allocateWorkspace, growTree, growTwoTrees } from './round';
+export { setSettings } from './settings';
 
 // Exporting the hot loops keeps the compiler from merging them into their callers. V8 optimises a function
 // between calls, never during one, and allocates registers better in a small one.
-export { sortByByte } from './binning';
+export { readKeys, sortByByte } from './binning';
 export { copyToBands } from './dataset';
-export { fillCells, sumCells } from './gradients';
-export { addToGroup, addToTwoGroups, subtractHistogram } from './histogram';
+export { fillCells } from './gradients';
+export { addToGroup, addToTwoGroups, clearBytes, subtractHistogram } from './histogram';
 export { addToMargins, fitLeaf } from './leaves';
-export { binOfRank, partition } from './partition';
+export { addPairsToGroup, gatherPairs, separateGroup } from './paired-histogram';
+export { partition } from './partition';
 export { placePivot } from './quantile';
-export { sampleRows } from './sampling';
-export { findSplit, scoreGroup } from './split';
-export { gatherBins, gatherCells, rankBins } from './tile';
+export { flipCoins } from './sampling';
+export { findSplit, searchGroup } from './split';
+export { binOfRank, gatherBins, gatherCells, rankBins } from './tile';

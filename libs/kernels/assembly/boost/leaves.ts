@@ -1,14 +1,13 @@
 import { Floats } from './arrays';
-import { Gradients } from './gradients';
+import { learner } from './learner';
 import { setBranch, setTotals } from './nodes';
-import { Target } from './objectives';
 import { residualQuantile } from './quantile';
 import { bestWeight, Settings } from './settings';
 
 /** Makes `node` a leaf fitted to the listed rows, and returns its output. */
 export function fitLeaf(node: i32, rows: usize, count: i32, isRoot: bool): f32 {
-  const gradients = Gradients.gradients;
-  const hessians = Gradients.hessians;
+  const gradients = learner.gradients;
+  const hessians = learner.hessians;
   let gradient: f64 = 0;
   let hessian: f64 = 0;
   for (let at = rows, end = rows + ((<usize>count) << 2); at < end; at += 4) {
@@ -25,7 +24,7 @@ export function fitLeaf(node: i32, rows: usize, count: i32, isRoot: bool): f32 {
 }
 
 export function addToMargins(rows: usize, count: i32, value: f32): void {
-  const margins = Target.margins;
+  const margins = learner.margins;
   for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4) {
     const row = load<i32>(rows);
     Floats.set(margins, row, Floats.get(margins, row) + value);

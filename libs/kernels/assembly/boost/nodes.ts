@@ -2,6 +2,7 @@
 
 import { allocate } from '../arena';
 import { Floats, Ints } from './arrays';
+import { learner } from './learner';
 
 export const enum Field {
   /** The left child, counted from the tree's root; the right one follows it. -1 in a leaf. */
@@ -16,35 +17,27 @@ export const enum Field {
   Count,
 }
 
-let block: usize;
-let capacity: i32;
-let count: i32;
-
 export function nodeField(field: Field): usize {
-  return block + ((<usize>field * <usize>capacity) << 2);
+  return learner.nodes + ((<usize>field * <usize>learner.nodeCapacity) << 2);
 }
 
 export function nodeCount(): i32 {
-  return count;
-}
-
-export function clearNodes(): void {
-  capacity = 0;
-  count = 0;
+  return learner.nodeCount;
 }
 
 /** Returns the index of the first new node. */
 export function addNodes(added: i32): i32 {
-  if (count + added > capacity) {
-    const larger = max(4096, capacity * 2);
+  const count = learner.nodeCount;
+  if (count + added > learner.nodeCapacity) {
+    const larger = max(4096, learner.nodeCapacity * 2);
     const moved = allocate((<usize>larger * Field.Count) << 2);
     for (let field = 0; field < Field.Count; field++)
       memory.copy(moved + ((<usize>field * <usize>larger) << 2), nodeField(field), (<usize>count) << 2);
-    block = moved;
-    capacity = larger;
+    learner.nodes = moved;
+    learner.nodeCapacity = larger;
   }
-  count += added;
-  return count - added;
+  learner.nodeCount += added;
+  return count;
 }
 
 export function setBranch(

@@ -2,44 +2,29 @@
 
 import { Floats } from './arrays';
 import { Dataset } from './dataset';
-import { Gradients } from './gradients';
+import { Learner, learner } from './learner';
 
 const SMALLEST_HESSIAN: f32 = 1e-16;
 
-/** What is being fitted. `weights` holds a weight for each training row, padded with zeros to whole vectors. */
-export class Target {
-  static labels: usize;
-  static weights: usize;
-  static margins: usize;
-  static isWeighted: bool;
-}
-
-export function setTarget(labels: usize, weights: usize, isWeighted: bool, margins: usize): void {
-  Target.labels = labels;
-  Target.weights = weights;
-  Target.margins = margins;
-  Target.isWeighted = isWeighted;
-}
-
 function errorsAt(at: usize): v128 {
-  return f32x4.sub(v128.load(Target.margins + at), v128.load(Target.labels + at));
+  return f32x4.sub(v128.load(learner.margins + at), v128.load(learner.labels + at));
 }
 
 function storeWithUnitHessians(at: usize, gradients: v128): void {
-  const weights = v128.load(Target.weights + at);
-  v128.store(Gradients.gradients + at, f32x4.mul(gradients, weights));
-  v128.store(Gradients.hessians + at, weights);
+  const weights = v128.load(learner.weights + at);
+  v128.store(learner.gradients + at, f32x4.mul(gradients, weights));
+  v128.store(learner.hessians + at, weights);
 }
 
 export function squaredErrorGradients(): void {
-  for (let at: usize = 0, end = Gradients.bytes(); at < end; at += 16)
+  for (let at: usize = 0, end = Learner.arrayBytes(); at < end; at += 16)
     storeWithUnitHessians(at, errorsAt(at));
 }
 
 /** For losses made of two straight lines: the gradient where the margin is under, at and over the label. */
 export function slopeGradients(under: f32, equal: f32, over: f32): void {
   const zero = f32x4.splat(0);
-  for (let at: usize = 0, end = Gradients.bytes(); at < end; at += 16) {
+  for (let at: usize = 0, end = Learner.arrayBytes(); at < end; at += 16) {
     const errors = errorsAt(at);
     const notUnder = v128.bitselect(f32x4.splat(over), f32x4.splat(equal), f32x4.gt(errors, zero));
     storeWithUnitHessians(at, v128.bitselect(f32x4.splat(under), notUnder, f32x4.lt(errors, zero)));
@@ -47,16 +32,16 @@ export function slopeGradients(under: f32, equal: f32, over: f32): void {
 }
 
 function storeFromProbability(row: i32, probability: f32, label: f32, curvature: f32): void {
-  const weight = Floats.get(Target.weights, row);
+  const weight = Floats.get(learner.weights, row);
   const hessian = max(curvature * probability * (1 - probability), SMALLEST_HESSIAN);
-  Floats.set(Gradients.gradients, row, (probability - label) * weight);
-  Floats.set(Gradients.hessians, row, hessian * weight);
+  Floats.set(learner.gradients, row, (probability - label) * weight);
+  Floats.set(learner.hessians, row, hessian * weight);
 }
 
 export function logisticGradients(): void {
   for (let row = 0; row < Dataset.trainingRows; row++) {
-    const probability = <f32>1 / (1 + Mathf.exp(-Floats.get(Target.margins, row)));
-    storeFromProbability(row, probability, Floats.get(Target.labels, row), 1);
+    const probability = <f32>1 / (1 + Mathf.exp(-Floats.get(learner.margins, row)));
+    storeFromProbability(row, probability, Floats.get(learner.labels, row), 1);
   }
 }
 
@@ -82,7 +67,7 @@ export function softmaxGradients(probabilities: usize, label: f32): void {
     storeFromProbability(
       row,
       Floats.get(probabilities, row),
-      <f32>(Floats.get(Target.labels, row) == label),
+      <f32>(Floats.get(learner.labels, row) == label),
       2,
     );
 }

@@ -1,9 +1,15 @@
 import { Ints } from './arrays';
 
+/** For each way that four rows can divide, the shuffle that puts those going to the front first. */
+const shuffles = memory.data(16 * 16, 16);
+for (let mask = 0; mask < 16; mask++)
+  for (let lane = 0, front = 0, back = 3; lane < 4; lane++)
+    Ints.set(shuffles + mask * 16, mask & (1 << lane) ? front++ : back--, 0x03020100 + lane * 0x04040404);
+
 /**
  * Copies a list of rows to `to`: those whose bin lies from `firstBin` to `lastBin` at the front, and the
- * others at the back, reversed. Returns how many are at the front. Both stores always happen, so no branch
- * depends on the data.
+ * others at the back, reversed. Returns how many are at the front. Rows are stored at both ends, and only one
+ * end advances, so no branch depends on the data.
  */
 export function partition(
   from: usize,
@@ -14,10 +20,27 @@ export function partition(
   lastBin: u32,
 ): i32 {
   const span = lastBin - firstBin;
+  const firstBins = i8x16.splat(<i8>firstBin);
+  const spans = i8x16.splat(<i8>span);
   const end = from + ((<usize>count) << 2);
   let front = to;
-  let back = to + ((<usize>count) << 2) - 4;
-  for (; from < end; from += 4) {
+  let back = to + ((<usize>count) << 2) - 16;
+  // With eight rows to go, a vector at one end cannot overlap the one at the other.
+  if (count >= 8)
+    do {
+      let bins = v128.load8_lane(column + load<u32>(from, 0), spans, 0);
+      bins = v128.load8_lane(column + load<u32>(from, 4), bins, 1);
+      bins = v128.load8_lane(column + load<u32>(from, 8), bins, 2);
+      bins = v128.load8_lane(column + load<u32>(from, 12), bins, 3);
+      const mask = i8x16.bitmask(i8x16.le_u(i8x16.sub(bins, firstBins), spans)) & 15;
+      const rows = i8x16.swizzle(v128.load(from), v128.load(mask << 4, shuffles));
+      const step = popcnt(mask) << 2;
+      v128.store(front, rows);
+      v128.store(back, rows);
+      front += step;
+      back += step - 16;
+    } while ((from += 16) <= end - 32);
+  for (back += 12; from < end; from += 4) {
     const row = load<i32>(from);
     const step = (<usize>(<u32>load<u8>(column + row) - firstBin <= span)) << 2;
     store<i32>(front, row);
@@ -26,17 +49,4 @@ export function partition(
     back += step - 4;
   }
   return <i32>((front - to) >> 2);
-}
-
-/** The bin that `rankBins` gave this rank, or the highest one ranked below it. */
-export function binOfRank(rows: usize, count: i32, column: usize, rank: i32): i32 {
-  // A row's rank is 1 plus the number of rows below it, so this is the bin of the rank-th lowest row.
-  let bin = 0;
-  for (let bit = 128; bit > 0; bit >>= 1) {
-    let below = 0;
-    for (let index = 0; index < count; index++)
-      below += <i32>(<i32>load<u8>(column + Ints.get(rows, index)) < bin + bit);
-    if (below < rank) bin += bit;
-  }
-  return bin;
 }

@@ -5,7 +5,7 @@
 import { allocate, arenaTop, rewindArena } from '../arena';
 import { Floats, Ints } from './arrays';
 import { flipNegative } from './binning';
-import { Target } from './objectives';
+import { learner } from './learner';
 import { mix } from './sampling';
 
 function residualOf(item: i64): f64 {
@@ -14,7 +14,7 @@ function residualOf(item: i64): f64 {
 
 function weightOf(start: usize, end: usize): f64 {
   let weight: f64 = 0;
-  for (; start < end; start += 8) weight += Floats.get(Target.weights, load<i32>(start));
+  for (; start < end; start += 8) weight += Floats.get(learner.weights, load<i32>(start));
   return weight;
 }
 
@@ -78,13 +78,13 @@ export function residualQuantile(rows: usize, count: i32, quantile: f64): f64 {
   const items = allocate((<usize>count) << 3);
   for (let index = 0; index < count; index++) {
     const row = Ints.get(rows, index);
-    const residual = Floats.get(Target.labels, row) - Floats.get(Target.margins, row);
+    const residual = Floats.get(learner.labels, row) - Floats.get(learner.margins, row);
     store<i64>(
       items + ((<usize>index) << 3),
       ((<i64>flipNegative(reinterpret<i32>(residual))) << 32) | (<i64>row),
     );
   }
-  const value = Target.isWeighted
+  const value = learner.isWeighted
     ? weightedQuantile(items, count, quantile)
     : plainQuantile(items, count, quantile);
   rewindArena(mark);

@@ -11,25 +11,24 @@ export function mix(state: u64): u64 {
   return state ^ (state >> 31);
 }
 
-/**
- * Flips a coin for each of the first `candidates` rows. Lists the chosen ones from the front of `list`, and
- * all the others from its back. Returns how many were chosen.
- */
-export function sampleRows(seed: u64, share: f64, candidates: i32, rows: i32, list: usize): i32 {
-  const limit = <u64>(share * 4294967296);
-  let front = list;
-  let back = list + ((<usize>(rows - 1)) << 2);
-  let draws: u64 = 0;
-  for (let row = 0; row < candidates; row++) {
-    draws = row & 1 ? draws >> 32 : mix((seed += GOLDEN_RATIO));
-    const step = (<usize>((draws & 0xffffffff) < limit)) << 2;
-    store<i32>(front, row);
-    store<i32>(back, row);
-    front += step;
-    back += step - 4;
+/** Writes a byte for each row: 0 if it is in the sample. It may write three bytes past the end. */
+export function flipCoins(seed: u64, share: f64, rows: i32, coins: usize): void {
+  const highest = i32x4.splat(<i32>(<i64>ceil(share * 4294967296) - 0x80000001));
+  const key = i32x4.splat(<i32>(seed >> 32));
+  const firstFactor = i32x4.splat(0x85ebca6b);
+  const secondFactor = i32x4.splat(0xc2b2ae35);
+  const four = i32x4.splat(4);
+  let counters = i32x4.add(i32x4.splat(<i32>seed), i32x4(0, 1, 2, 3));
+  for (const end = coins + rows; coins < end; coins += 4, counters = i32x4.add(counters, four)) {
+    // MurmurHash3's finaliser, keyed between its rounds so that no two trees share a run of draws.
+    let draws = i32x4.mul(v128.xor(counters, i32x4.shr_u(counters, 16)), firstFactor);
+    draws = v128.xor(draws, key);
+    draws = i32x4.mul(v128.xor(draws, i32x4.shr_u(draws, 13)), secondFactor);
+    draws = i32x4.mul(v128.xor(draws, i32x4.shr_u(draws, 16)), firstFactor);
+    const isOut = i32x4.gt_s(draws, highest);
+    const halves = i16x8.narrow_i32x4_s(isOut, isOut);
+    v128.store32_lane(coins, i8x16.narrow_i16x8_s(halves, halves), 0);
   }
-  for (let row = candidates; row < rows; row++, back -= 4) store<i32>(back, row);
-  return <i32>((front - list) >> 2);
 }
 
 /** Lists max(1, share x features) features in ascending order, and returns their number. */

@@ -1,3 +1,5 @@
+import { mix } from './sampling';
+
 /** The parameters of the fit, under XGBoost's names. */
 export class Settings {
   static maxDepth: i32;
@@ -11,6 +13,30 @@ export class Settings {
   static seed: u64;
   /** Leaves are refitted to this quantile of their residuals, unless it is NaN. */
   static leafQuantile: f64;
+}
+
+export function setSettings(
+  maxDepth: i32,
+  eta: f32,
+  lambda: f32,
+  alpha: f32,
+  gamma: f32,
+  minChildWeight: f32,
+  subsample: f64,
+  colsample: f32,
+  seed: f64,
+  leafQuantile: f32,
+): void {
+  Settings.maxDepth = maxDepth;
+  Settings.eta = eta;
+  Settings.lambda = lambda;
+  Settings.alpha = alpha;
+  Settings.gamma = gamma;
+  Settings.minChildWeight = minChildWeight;
+  Settings.subsample = subsample;
+  Settings.colsample = colsample;
+  Settings.seed = mix(<u64>(<i64>seed));
+  Settings.leafQuantile = leafQuantile;
 }
 
 /** Shrinks a gradient sum toward zero by the L1 penalty. */

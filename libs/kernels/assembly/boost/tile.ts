@@ -7,7 +7,8 @@
 import { allocate } from '../arena';
 import { Ints } from './arrays';
 import { Dataset } from './dataset';
-import { Gradients } from './gradients';
+import { Cell } from './gradients';
+import { learner } from './learner';
 import { Slots } from './slots';
 
 export const TILE_ROWS = 2048;
@@ -22,16 +23,18 @@ export class Tile {
 export function allocateTile(): void {
   Tile.bins = allocate(<usize>TILE_ROWS * TILE_ROW_BYTES);
   Tile.ranks = allocate(256 * TILE_ROW_BYTES);
-  Tile.cells = allocate(TILE_ROWS * 8);
+  Tile.cells = allocate(TILE_ROWS * 16);
 }
 
 /** A `sign` of -1 makes the tile take its rows out of a histogram. */
 export function gatherCells(rows: usize, count: i32, sign: i64): void {
+  const source = learner.cells;
   const cells = Tile.cells;
   for (let index = 0; index < count; index++)
-    store<i64>(cells + ((<usize>index) << 3), Gradients.cell(Ints.get(rows, index)) * sign);
+    store<i64>(cells + ((<usize>index) << 3), Cell.at(source, Ints.get(rows, index)) * sign);
 }
 
+/** Here and in the other loops over a tile, `count` is at least 1. */
 export function gatherBins(rows: usize, count: i32, band: i32): void {
   const packing = Slots.packing(band);
   const shuffle0 = packing.shuffle0;
@@ -44,14 +47,16 @@ export function gatherBins(rows: usize, count: i32, band: i32): void {
   const source = Dataset.band(band);
   const rowBytes = Dataset.rowBytes;
   let to = Tile.bins;
-  for (const end = rows + ((<usize>count) << 2); rows < end; rows += 4, to += TILE_ROW_BYTES) {
+  const end = rows + ((<usize>count) << 2);
+  do {
     const from = source + <usize>load<i32>(rows) * rowBytes;
     // Each store overwrites the unused end of the one before.
     v128.store(to, i8x16.swizzle(v128.load(from), shuffle0));
     v128.store(to + start1, i8x16.swizzle(v128.load(from, 16), shuffle1));
     v128.store(to + start2, i8x16.swizzle(v128.load(from, 32), shuffle2));
     v128.store(to + start3, i8x16.swizzle(v128.load(from, 48), shuffle3));
-  }
+    to += TILE_ROW_BYTES;
+  } while ((rows += 4) < end);
 }
 
 /**
@@ -95,4 +100,22 @@ export function rankBins(count: i32, slots: i32): void {
       v128.store(to, rankD, 3 * TILE_ROW_BYTES);
     }
   }
+}
+
+/** Of the listed rows' bins in a column, the one that `rankBins` gave this rank. */
+export function binOfRank(rows: usize, count: i32, column: usize, rank: i32): i32 {
+  const bins = Tile.ranks;
+  for (let index = 0; index < count; index++)
+    store<u8>(bins + index, load<u8>(column + Ints.get(rows, index)));
+  v128.store(bins + count, i8x16.splat(-1));
+  // A row's rank is 1 plus the number of rows below it, so this is the bin of the rank-th lowest row.
+  let bin = 0;
+  for (let bit = 128; bit > 0; bit >>= 1) {
+    const trial = i8x16.splat(<i8>(bin + bit));
+    let below = 0;
+    for (let index = 0; index < count; index += 16)
+      below += popcnt(i8x16.bitmask(i8x16.lt_u(v128.load(bins + index), trial)));
+    bin += bit & -(<i32>(below < rank));
+  }
+  return bin;
 }

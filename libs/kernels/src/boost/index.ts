@@ -3,7 +3,7 @@ import type { ArenaExports } from '../kernel.ts';
 /** The exports of assembly/boost, which documents them. Arrays are passed by address. */
 export interface BoostExports extends ArenaExports {
   findCuts(values: number, count: number, maxBins: number, cuts: number): number;
-  assignBins(values: number, count: number, cuts: number, bins: number): void;
+  assignBins(values: number, count: number, cuts: number, bins: number): number;
   setDataset(
     columns: number,
     cuts: number,
@@ -12,7 +12,7 @@ export interface BoostExports extends ArenaExports {
     trainingRows: number,
     rows: number,
   ): void;
-  startModel(
+  setSettings(
     maxDepth: number,
     eta: number,
     lambda: number,
@@ -24,14 +24,18 @@ export interface BoostExports extends ArenaExports {
     seed: number,
     leafQuantile: number,
   ): void;
-  setTarget(labels: number, weights: number, isWeighted: boolean, margins: number): void;
+  allocateWorkspace(): void;
+  newLearner(labels: number, weights: number, isWeighted: boolean): number;
+  selectLearner(learner: number, margins: number): void;
   squaredErrorGradients(): void;
   slopeGradients(under: number, equal: number, over: number): void;
   logisticGradients(): void;
   softmax(margins: number, probabilities: number, classes: number, stride: number): void;
   softmaxGradients(probabilities: number, label: number): void;
   residualQuantile(rows: number, count: number, quantile: number): number;
-  growTree(tree: number): number;
+  growTree(tree: number): void;
+  growTwoTrees(tree: number, first: number, second: number): void;
+  nodeCount(): number;
   nodeField(field: number): number;
 }
 
