@@ -1,19 +1,30 @@
+// 2^-x is 2^-n × 2^f, where n is x rounded and f is n - x. For f within ±1/2, 2^f is (f² + a + bf) / (f² + a - bf)
+// to one part in two million; a and b are fitted so that neighbouring pieces meet.
+
+// V8 rebuilds a vector constant on every pass of a loop, on the units that do the arithmetic. A load is cheaper.
+const CONSTANTS = memory.data<f32>([60, 12582912, 25.04558, 8.6800708]);
+
 export class Exponential {
-  /**
-   * Two to the power of minus each lane, to about one part in five million. Lanes must be zero or more.
-   * The result stops falling at 2^-60, so that products with it never become denormal, which is slow.
-   */
+  /** 2^-x in each lane, for x of zero or more. It stops falling at 2^-60, as denormal numbers are slow. */
   @inline static halvings(lanes: v128): v128 {
-    const x = f32x4.pmin(lanes, f32x4.splat(60));
-    // Adding 1.5 * 2^23 rounds to an integer and leaves that integer in the low bits.
-    const rounder = f32x4.splat(12582912);
+    return Exponential.quotient(lanes, false);
+  }
+
+  /** 2^-x / (1 + 2^-x) in each lane, for x of -60 or more. */
+  @inline static logistic(lanes: v128): v128 {
+    return Exponential.quotient(lanes, true);
+  }
+
+  @inline private static quotient(lanes: v128, isLogistic: bool): v128 {
+    const x = f32x4.pmin(lanes, v128.load32_splat(CONSTANTS));
+    // Adding 1.5 × 2^23 rounds to an integer and leaves that integer in the low bits.
+    const rounder = v128.load32_splat(CONSTANTS, 4);
     const shifted = f32x4.sub(rounder, x);
     const fraction = f32x4.sub(f32x4.sub(rounder, shifted), x);
-    let power = f32x4.add(f32x4.mul(fraction, f32x4.splat(1.3264727e-3)), f32x4.splat(9.6715129e-3));
-    power = f32x4.add(f32x4.mul(fraction, power), f32x4.splat(5.5507337e-2));
-    power = f32x4.add(f32x4.mul(fraction, power), f32x4.splat(2.4022242e-1));
-    power = f32x4.add(f32x4.mul(fraction, power), f32x4.splat(6.9314698e-1));
-    power = f32x4.add(f32x4.mul(fraction, power), f32x4.splat(1));
-    return i32x4.add(power, i32x4.shl(shifted, 23));
+    const even = f32x4.add(f32x4.mul(fraction, fraction), v128.load32_splat(CONSTANTS, 8));
+    const odd = f32x4.mul(fraction, v128.load32_splat(CONSTANTS, 12));
+    const numerator = i32x4.add(f32x4.add(even, odd), i32x4.shl(shifted, 23));
+    const denominator = f32x4.sub(even, odd);
+    return f32x4.div(numerator, isLogistic ? f32x4.add(numerator, denominator) : denominator);
   }
 }

@@ -61,6 +61,12 @@ function startForest(
   );
 }
 
+function join(pieces: Uint8Array[]): ArrayBuffer {
+  const joined = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
+  pieces.reduce((offset, piece) => (joined.set(piece, offset), offset + piece.length), 0);
+  return joined.buffer;
+}
+
 export function fitForest(
   data: Dataset,
   targets: Targets,
@@ -100,7 +106,6 @@ export function fitForest(
       progress((tree + 1) / params.n_estimators);
     }
   });
-  const join = (pieces: Uint8Array[]): ArrayBuffer => new Uint8Array(Buffer.concat(pieces)).buffer;
   return {
     kind: 'forest',
     params,

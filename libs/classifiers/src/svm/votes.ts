@@ -4,6 +4,9 @@ import type { SvmModel } from '../model.ts';
 import { classPairs, coefficientRow } from './pairs.ts';
 import { frameOf, paddedCount, type SvmKernel, writeClustered, writePoints } from './points.ts';
 
+/** As small as the rounding error of a 32-bit term near 1, the scale of a decision. */
+const NEGLIGIBLE_TERM = 1e-7;
+
 /** How many pairs each class wins: [row][class]. */
 export function svmVotes(model: SvmModel, { columns }: Dataset): Float32Array {
   const { support_vectors: vectors, coefficients, intercepts } = model;
@@ -38,6 +41,7 @@ export function svmVotes(model: SvmModel, { columns }: Dataset): Float32Array {
         columns.length,
         kernel.copyIn(weights),
         others,
+        NEGLIGIBLE_TERM * Math.min(1, model.params.C),
         sums,
       );
       return sums;

@@ -9,10 +9,14 @@ import { Sample, Tally } from './sample';
 
 /** The best split found for the current node. Rows whose bin is at most `bin` go left. */
 export class Split {
-  static purity: f64;
+  /** The bits of a positive f64, which order as integers do and compare without a branch. Zero if there is none. */
+  static purity: i64;
   static feature: i32;
   static bin: i32;
 }
+
+/** Over ln 256, the most that a row can add. It keeps purities under entropy positive. */
+const MOST_ENTROPY: f64 = 6;
 
 let isGini = true;
 let featuresPerSplit = 0;
@@ -51,12 +55,23 @@ export function fillHistogram(list: usize, count: i32, column: usize): void {
   }
 }
 
-class Flags {
-  /** Clears sixteen flags, and returns them as bits. */
-  @inline static take(at: usize): u64 {
+/** The occupied bins as four words of bits, read in rising order without a branch. */
+const WORDS = memory.data(32, 8);
+
+class Occupied {
+  @inline private static takeSixteen(at: usize): u64 {
     const bits = <u64>i8x16.bitmask(v128.load(at));
     v128.store(at, i32x4.splat(0));
     return bits;
+  }
+
+  /** Moves 64 flags into a word, and returns that word's bit if any was set. */
+  @inline static gather(word: i32): i32 {
+    const at = occupied + (word << 6);
+    const low = Occupied.takeSixteen(at) | (Occupied.takeSixteen(at + 16) << 16);
+    const bits = low | (Occupied.takeSixteen(at + 32) << 32) | (Occupied.takeSixteen(at + 48) << 48);
+    store<u64>(WORDS + (word << 3), bits);
+    return (<i32>(bits != 0)) << word;
   }
 }
 
@@ -66,45 +81,48 @@ export function scanHistogram(feature: i32, tallies: usize, total: i64): bool {
   const table = terms;
   const lefts = leftTallies;
   for (let at = 0; at < binBytes; at += 8) store<i64>(lefts + at, 0);
+  let words = Occupied.gather(0) | Occupied.gather(1) | Occupied.gather(2) | Occupied.gather(3);
   let left: i64 = 0;
   let best = Split.purity;
   let bestBins = 0; // the bins on either side of the best cut, a byte each
   let latestBins = 0;
-  let purity: f64 = -Infinity; // of the cut before the bin in hand
-  for (let first = 0; first < BINS; first += 64) {
-    const flags = occupied + first;
-    let bits =
-      Flags.take(flags) |
-      (Flags.take(flags + 16) << 16) |
-      (Flags.take(flags + 32) << 32) |
-      (Flags.take(flags + 48) << 48);
-    for (; bits != 0; bits &= bits - 1) {
-      const bin = first + <i32>ctz(bits);
-      latestBins = ((latestBins & 255) << 8) | bin;
-      if (purity > best) {
-        best = purity;
-        bestBins = latestBins;
-      }
-      const cell = histogram + bin * binBytes;
-      let leftSum: f64 = 0;
-      let rightSum: f64 = 0;
-      for (let at = 0; at < binBytes; at += 8) {
-        const added = load<i64>(cell + at);
-        const tally = load<i64>(lefts + at) + added;
-        store<i64>(cell + at, 0);
-        store<i64>(lefts + at, tally);
-        left += added;
-        leftSum += load<f64>(table + (Tally.draws(tally) << 3));
-        rightSum += load<f64>(table + ((load<i32>(tallies + at) - Tally.draws(tally)) << 3));
-      }
-      const leftDraws = Tally.draws(left);
-      const rightDraws = Tally.draws(total - left);
-      if (Tally.rows(left) < leastLeafRows || Tally.rows(total - left) < leastLeafRows) purity = -Infinity;
-      else if (isGini) purity = leftSum / <f64>leftDraws + rightSum / <f64>rightDraws;
-      else
-        purity =
-          leftSum + rightSum - load<f64>(table + (leftDraws << 3)) - load<f64>(table + (rightDraws << 3));
+  let purity: i64 = 0; // of the cut before the bin in hand
+  while (words != 0) {
+    const word = ctz(words);
+    const bits = load<u64>(WORDS + (word << 3));
+    const bin = (word << 6) + <i32>ctz(bits);
+    store<u64>(WORDS + (word << 3), bits & (bits - 1));
+    words ^= (<i32>((bits & (bits - 1)) == 0)) << word;
+    latestBins = ((latestBins & 255) << 8) | bin;
+    bestBins = select<i32>(latestBins, bestBins, purity > best);
+    best = max(best, purity);
+
+    const cell = histogram + bin * binBytes;
+    let leftSum: f64 = 0;
+    let rightSum: f64 = 0;
+    for (let at = 0; at < binBytes; at += 8) {
+      const added = load<i64>(cell + at);
+      const tally = load<i64>(lefts + at) + added;
+      store<i64>(cell + at, 0);
+      store<i64>(lefts + at, tally);
+      left += added;
+      leftSum += load<f64>(table + (Tally.draws(tally) << 3));
+      rightSum += load<f64>(table + ((load<i32>(tallies + at) - Tally.draws(tally)) << 3));
     }
+    const leftDraws = Tally.draws(left);
+    const rightDraws = Tally.draws(total - left);
+    const sum = isGini
+      ? leftSum / <f64>leftDraws + rightSum / <f64>rightDraws
+      : leftSum +
+        rightSum -
+        load<f64>(table + (leftDraws << 3)) -
+        load<f64>(table + (rightDraws << 3)) +
+        MOST_ENTROPY * Tally.draws(total);
+    purity = select<i64>(
+      reinterpret<i64>(sum),
+      0,
+      min(Tally.rows(left), Tally.rows(total - left)) >= leastLeafRows,
+    );
   }
   if (bestBins != 0) {
     Split.purity = best;
@@ -119,7 +137,7 @@ export function scanHistogram(feature: i32, tallies: usize, total: i64): bool {
 export function findSplit(seed: u64, list: usize, count: i32, tallies: usize, total: i64): bool {
   const features = Sample.features;
   for (let feature = 0; feature < features; feature++) Ints.set(featureOrder, feature, feature);
-  Split.purity = -Infinity;
+  Split.purity = 0;
   let hasVaried = false;
   for (let drawn = 0; drawn < features && (drawn < featuresPerSplit || !hasVaried); drawn++) {
     const place = drawn + Draws.below(Draws.nth(seed, drawn), features - drawn);
@@ -128,5 +146,5 @@ export function findSplit(seed: u64, list: usize, count: i32, tallies: usize, to
     fillHistogram(list, count, Sample.column(feature));
     if (scanHistogram(feature, tallies, total)) hasVaried = true;
   }
-  return Split.purity > -Infinity;
+  return Split.purity > 0;
 }

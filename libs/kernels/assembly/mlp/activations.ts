@@ -7,19 +7,21 @@ const LOGISTIC = 1;
 const RELU = 2;
 export const SOFTMAX = 3;
 
-/** offset + height × tanh(slope × x), which is the logistic function when all three are a half. */
-function squash(line: usize, span: i32, slope: f32, height: f32, offset: f32): void {
-  const rate = f32x4.splat(2 * slope * Mathf.LOG2E);
-  const signBits = i32x4.splat(i32.MIN_VALUE);
-  const ones = f32x4.splat(1);
-  const heights = f32x4.splat(height);
-  const offsets = f32x4.splat(offset);
-  for (let at = line; at < line + span; at += 16) {
-    const x = v128.load(at);
-    const sign = v128.and(x, signBits);
-    const decay = Exponential.halvings(f32x4.mul(v128.xor(x, sign), rate));
-    const size = f32x4.div(f32x4.sub(ones, decay), f32x4.add(ones, decay));
-    v128.store(at, f32x4.add(offsets, f32x4.mul(v128.xor(heights, sign), size)));
+// Each is a rate, a height and an offset: the function is offset + height × 2^-y / (1 + 2^-y), for y = rate × x.
+const TANH_CURVE = memory.data<f32>([2.88539008, -2, 1]);
+const LOGISTIC_CURVE = memory.data<f32>([-1.44269504, 1, 0]);
+const LOWEST_POWER = memory.data<f32>([-60]);
+
+export function squash(line: usize, span: i32, curve: usize): void {
+  const rate = v128.load32_splat(curve);
+  const height = v128.load32_splat(curve, 4);
+  const offset = v128.load32_splat(curve, 8);
+  const lowest = v128.load32_splat(LOWEST_POWER);
+  for (let at = line; at < line + span; at += 32) {
+    const low = Exponential.logistic(f32x4.pmax(f32x4.mul(v128.load(at), rate), lowest));
+    const high = Exponential.logistic(f32x4.pmax(f32x4.mul(v128.load(at, 16), rate), lowest));
+    v128.store(at, f32x4.add(offset, f32x4.mul(height, low)));
+    v128.store(at, f32x4.add(offset, f32x4.mul(height, high)), 16);
   }
 }
 
@@ -50,8 +52,8 @@ function softmax(tile: usize, units: i32, span: i32): void {
 export function activate(activation: i32, tile: usize, units: i32, span: i32): void {
   if (activation == SOFTMAX) return softmax(tile, units, span);
   for (let line = tile; line < tile + units * LINE_BYTES; line += LINE_BYTES) {
-    if (activation == TANH) squash(line, span, 1, 1, 0);
-    else if (activation == LOGISTIC) squash(line, span, 0.5, 0.5, 0.5);
+    if (activation == TANH) squash(line, span, TANH_CURVE);
+    else if (activation == LOGISTIC) squash(line, span, LOGISTIC_CURVE);
     else rectify(line, span);
   }
 }

@@ -11,5 +11,5 @@ export { shuffleRows } from './shuffle';
 export { stepAdam, stepSgd } from './steps';
 
 // Exported only to keep them out of line: V8 optimises a function between calls, never during one.
-export { activate, backThrough } from './activations';
+export { activate, backThrough, squash } from './activations';
 export { addLineProducts, combineLines } from './tile';

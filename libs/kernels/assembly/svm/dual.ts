@@ -8,22 +8,15 @@ import { gatherPoints, Points } from './points';
 import { moveSmallestFirst, Ranking } from './ranking';
 import { MAX_WORKING_ROWS, optimise } from './smo';
 
-let FRESH_ROWS = 128;
-let GAP_SHARE = 0.1;
-let STEPS_PER_ROW = 20;
-let GROW = 2.0;
-export let totalSteps = 0.0;
-export let totalChanged = 0.0;
-export let totalWork = 0.0;
-export function tune(a: i32, b: f64, c: i32, d: f64): void {
-  FRESH_ROWS = a;
-  GAP_SHARE = b;
-  STEPS_PER_ROW = c;
-  GROW = d;
-  totalSteps = 0;
-  totalChanged = 0;
-  totalWork = 0;
-}
+/** Rows that join the working set in a round, for each direction. */
+const FRESH_ROWS = 256;
+/** Leaves room for the fresh rows, which grow to an eighth of the carried ones for each direction. */
+const MAX_CARRIED_ROWS = (MAX_WORKING_ROWS * 3) / 4;
+/** A round ends at this share of the gap it began with, or after this many steps for each of its rows. */
+const GAP_SHARE = 0.15;
+const STEPS_PER_ROW = 40;
+/** A change of gradient that is this share of the tolerance may be left out. */
+const NEGLIGIBLE_SHARE = 1e-3;
 
 let points: usize = 0;
 let features = 0;
@@ -156,7 +149,7 @@ function chooseWorkingSet(): void {
 }
 
 /** Stores the working set's new weights, and updates every gradient for those that moved. */
-function commit(newWeights: usize): void {
+function commit(newWeights: usize, negligible: f32): void {
   const moved = allocate(workingCount << 2);
   const falls = allocate(workingCount << 2);
   let movedCount = 0;
@@ -168,10 +161,9 @@ function commit(newWeights: usize): void {
     store<f32>(falls + (movedCount++ << 2), <f32>(Row.weight(row) - weight));
     store<f64>(weights + (row << 3), weight);
   }
-  totalChanged += movedCount;
   const sources = Points.allocate(movedCount, features);
   gatherPoints(points, features, moved, movedCount, sources);
-  addKernelSums(points, count, sources, movedCount, features, falls, 1, gradients);
+  addKernelSums(points, count, sources, movedCount, features, falls, 1, negligible, gradients);
 }
 
 /** One round. Returns the number of steps it took. */
@@ -203,11 +195,9 @@ export function improveDual(tolerance: f64): i32 {
     goal,
     maxSteps,
   );
-  commit(localWeights);
-  totalSteps += steps;
-  totalWork += <f64>steps * size;
+  commit(localWeights, <f32>(NEGLIGIBLE_SHARE * tolerance * min(1, cost)));
   // Many steps a row mean that the rows are strongly coupled, and are best optimised together.
-  if (<f64>steps > GROW * size) carryLimit = min(carryLimit + FRESH_ROWS, (MAX_WORKING_ROWS * 3) / 4);
+  if (2 * steps > size) carryLimit = min(carryLimit + FRESH_ROWS, MAX_CARRIED_ROWS);
   rewindArena(mark);
   return steps;
 }

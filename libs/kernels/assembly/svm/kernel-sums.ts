@@ -1,8 +1,6 @@
-import { allocate, arenaTop, rewindArena } from '../arena';
+import { allocate, allocateZeroed, arenaTop, rewindArena } from '../arena';
 import { BLOCK_ROWS, distancesToKernel, LINE_BYTES, Points } from './points';
 
-/** Beyond this squared distance a kernel value is under 4e-9, and is left out. */
-const REACH: f32 = 28;
 /** Sources whose kernel lines are held at once: 8 KB. */
 const TILE_SOURCES = 128;
 /** Terms added in f32 before the sum moves to f64. Weights of opposite signs can be large and nearly cancel. */
@@ -12,14 +10,16 @@ const SHORT_SUM = 16;
 function measureBox(block: usize, features: i32, box: usize): void {
   for (let feature = 0; feature < features; feature++) {
     const line = block + feature * LINE_BYTES;
-    let low = load<f32>(line);
-    let high = low;
-    for (let offset = 4; offset < LINE_BYTES; offset += 4) {
-      low = min(low, load<f32>(line + offset));
-      high = max(high, load<f32>(line + offset));
-    }
-    store<f32>(box + (feature << 3), low);
-    store<f32>(box + (feature << 3), high, 4);
+    const a = v128.load(line);
+    const b = v128.load(line, 16);
+    const c = v128.load(line, 32);
+    const d = v128.load(line, 48);
+    store<f32>(box + (feature << 3), Box.lowest(f32x4.pmin(f32x4.pmin(a, b), f32x4.pmin(c, d))));
+    store<f32>(
+      box + (feature << 3),
+      -Box.lowest(f32x4.neg(f32x4.pmax(f32x4.pmax(a, b), f32x4.pmax(c, d)))),
+      4,
+    );
   }
 }
 
@@ -28,20 +28,44 @@ class Box {
     return Points.addSquare(sum, values, f32x4.pmin(f32x4.pmax(values, low), high));
   }
 
-  @inline static reached(squaredGaps: v128): i32 {
-    return i32x4.bitmask(f32x4.lt(squaredGaps, f32x4.splat(REACH)));
+  @inline static lowest(lanes: v128): f32 {
+    const pairs = f32x4.pmin(lanes, v128.shuffle<f32>(lanes, lanes, 2, 3, 0, 1));
+    return f32x4.extract_lane(f32x4.pmin(pairs, v128.shuffle<f32>(pairs, pairs, 1, 0, 3, 2)), 0);
   }
 }
 
+/**
+ * For each source, minus the squared distance beyond which its terms are under `negligible`.
+ * The padding's is zero, which reaches nothing.
+ */
+function measureReaches(weights: usize, count: i32, outputs: i32, negligible: f32): usize {
+  const reaches = allocateZeroed(Points.padded(count) << 2);
+  for (let source = 0; source < count; source++) {
+    let largest: f32 = 0;
+    for (let output = 0; output < outputs; output++)
+      largest = max(largest, abs(load<f32>(weights + ((output * count + source) << 2))));
+    const log2RoundedUp = (reinterpret<i32>(largest / negligible) >> 23) - 126;
+    store<f32>(reaches + (source << 2), <f32>-log2RoundedUp);
+  }
+  return reaches;
+}
+
 /** Lists the sources within reach of a box, and returns how many there are. */
-function listNear(box: usize, sources: usize, count: i32, features: i32, near: usize): i32 {
+export function listNear(
+  box: usize,
+  sources: usize,
+  reaches: usize,
+  count: i32,
+  features: i32,
+  near: usize,
+): i32 {
   let found = 0;
   let line = sources;
-  for (let first = 0; first < count; first += BLOCK_ROWS) {
-    let a = f32x4.splat(0);
-    let b = a;
-    let c = a;
-    let d = a;
+  for (let first = 0; first < count; first += BLOCK_ROWS, reaches += LINE_BYTES) {
+    let a = v128.load(reaches);
+    let b = v128.load(reaches, 16);
+    let c = v128.load(reaches, 32);
+    let d = v128.load(reaches, 48);
     for (let side = box; side < box + (features << 3); side += 8, line += LINE_BYTES) {
       const low = v128.load32_splat(side);
       const high = v128.load32_splat(side, 4);
@@ -50,9 +74,8 @@ function listNear(box: usize, sources: usize, count: i32, features: i32, near: u
       c = Box.addGap(c, v128.load(line, 32), low, high);
       d = Box.addGap(d, v128.load(line, 48), low, high);
     }
-    let mask = Box.reached(a) | (Box.reached(b) << 4) | (Box.reached(c) << 8) | (Box.reached(d) << 12);
-    mask &= (1 << min(count - first, BLOCK_ROWS)) - 1;
-    for (; mask != 0; mask &= mask - 1) store<i32>(near + (found++ << 2), first + ctz(mask));
+    const signs = i8x16.bitmask(i8x16.narrow_i16x8_s(i16x8.narrow_i32x4_s(a, b), i16x8.narrow_i32x4_s(c, d)));
+    for (let left = signs; left != 0; left &= left - 1) store<i32>(near + (found++ << 2), first + ctz(left));
   }
   return found;
 }
@@ -66,7 +89,7 @@ class Sums {
   }
 }
 
-function addWeightedLines(tile: usize, near: usize, count: i32, weights: usize, sums: usize): void {
+export function addWeightedLines(tile: usize, near: usize, count: i32, weights: usize, sums: usize): void {
   for (let first = 0; first < count; first += SHORT_SUM) {
     let a = f32x4.splat(0);
     let b = a;
@@ -87,7 +110,14 @@ function addWeightedLines(tile: usize, near: usize, count: i32, weights: usize, 
   }
 }
 
-function writeTile(block: usize, sources: usize, features: i32, near: usize, count: i32, tile: usize): void {
+export function writeTile(
+  block: usize,
+  sources: usize,
+  features: i32,
+  near: usize,
+  count: i32,
+  tile: usize,
+): void {
   for (let at = 0; at < count; at++) {
     const source = Points.row(sources, features, load<i32>(near + (at << 2)));
     Points.writeDistances(source, block, features, tile + at * LINE_BYTES);
@@ -98,7 +128,8 @@ function writeTile(block: usize, sources: usize, features: i32, near: usize, cou
 /**
  * sums[output][target] += Σ weights[output][source] × K(source, target), with f32 weights and f64 sums, whose
  * rows are padded like the targets. Kernel values are recomputed, which costs about as much as fetching them
- * from a cache in main memory would. Clustered targets let most sources be skipped when gamma is large.
+ * from a cache in main memory would. Terms under `negligible` may be left out: with clustered targets, most
+ * are when gamma is large or the weights are small.
  */
 export function addKernelSums(
   targets: usize,
@@ -108,16 +139,18 @@ export function addKernelSums(
   features: i32,
   weights: usize,
   outputs: i32,
+  negligible: f32,
   sums: usize,
 ): void {
   const mark = arenaTop();
+  const reaches = measureReaches(weights, sourceCount, outputs, negligible);
   const box = allocate(features << 3);
   const near = allocate(sourceCount << 2);
   const tile = allocate(TILE_SOURCES * LINE_BYTES);
   for (let target = 0; target < targetCount; target += BLOCK_ROWS) {
     const block = Points.row(targets, features, target);
     measureBox(block, features, box);
-    const nearCount = listNear(box, sources, sourceCount, features, near);
+    const nearCount = listNear(box, sources, reaches, sourceCount, features, near);
     for (let first = 0; first < nearCount; first += TILE_SOURCES) {
       const count = min(TILE_SOURCES, nearCount - first);
       writeTile(block, sources, features, near + (first << 2), count, tile);

@@ -18,6 +18,7 @@ export interface SvmExports extends ArenaExports {
     features: number,
     weights: number,
     outputs: number,
+    negligible: number,
     sums: number,
   ): void;
 }

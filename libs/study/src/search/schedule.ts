@@ -10,19 +10,24 @@ export interface Round extends HalvingRound {
   folds: number;
   /** The parameters whose every combination keeps a place in this round. */
   families?: string[];
+  /** Parameters that replace a cell's own, to make its fits cheaper. */
+  shortcuts?: object;
 }
 
 /** Halving never fits on fewer rows than this, if there are that many: scores would be noise. */
 const LEAST_ROWS = 1000;
+
+/** Most of an SVM's steps come after this tolerance, and they change few predictions. */
+const ROUGH_SVM = { tol: 0.1 };
 
 /** Rounds as shares of the grid, the rows and the folds. */
 const HALVING: Record<ClassifierKind, { mostRows: number; rounds: Round[] }> = {
   svm: {
     mostRows: 20_000,
     rounds: [
-      { candidates: 1, rows: 1 / 6, folds: 0.4 },
-      { candidates: 1 / 4, rows: 1, folds: 0.2, families: ['gamma'] },
-      { candidates: 1 / 12, rows: 1, folds: 1 },
+      { candidates: 1, rows: 1 / 4, folds: 0.4, shortcuts: ROUGH_SVM },
+      { candidates: 1 / 4, rows: 1, folds: 0.4, families: ['gamma'], shortcuts: ROUGH_SVM },
+      { candidates: 1 / 12, rows: 1, folds: 1, shortcuts: ROUGH_SVM },
     ],
   },
   mlp: {

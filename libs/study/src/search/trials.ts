@@ -16,6 +16,8 @@ interface Batch {
   variants: Params[];
 }
 
+const asFitted = (cell: Params, { shortcuts }: Round): Params => ({ ...cell, ...shortcuts });
+
 /** Scores cells on folds. No cell is fitted twice on the same rows, and cells that can share a fit do. */
 export class Trials {
   readonly #kind: ClassifierKind;
@@ -30,7 +32,8 @@ export class Trials {
   }
 
   /** The scores of a cell that has been through `round`, in the order of the folds. */
-  foldScores(params: Params, round: Round): number[] {
+  foldScores(cell: Params, round: Round): number[] {
+    const params = asFitted(cell, round);
     return this.#foldsOf(round).map(({ fold, rows }) =>
       this.#known.get(JSON.stringify([params, fold, rows]))!,
     );
@@ -73,7 +76,7 @@ export class Trials {
 
   #missingBatches(cells: Params[], round: Round): Batch[] {
     const batches = new Map<string, Batch>();
-    for (const params of cells)
+    for (const params of cells.map((cell) => asFitted(cell, round)))
       for (const { fold, rows } of this.#foldsOf(round)) {
         if (this.#known.has(JSON.stringify([params, fold, rows]))) continue;
         const key = `${fold} ${sharedFitKey(this.#kind, params, this.#folds[fold].train.data.columns.length)}`;
