@@ -1,0 +1,21 @@
+import type { Runner } from '@rangecast/runs';
+import type { Logger } from 'pino';
+import type { ApiConfig } from './config.ts';
+import type { ForecastDesk } from './forecasts/desk.ts';
+
+export interface AppOptions {
+  /** Its home folder and its clock are the API's too. */
+  runner: Runner;
+  config: ApiConfig;
+  token: string;
+  log: Logger;
+  /** Aborts when the server begins to shut down. */
+  draining: AbortSignal;
+}
+
+/** What the routes work with. */
+export interface Services extends AppOptions {
+  home: string;
+  now: () => number;
+  desk: ForecastDesk;
+}
