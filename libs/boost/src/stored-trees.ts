@@ -57,7 +57,7 @@ function checkLinks(
     }
     const isLinked = child > node && right[node] === child + 1 && child + 1 < right.length;
     if (!isLinked || reached[root + child] || reached[root + child + 1]) return -1;
-    if (!(feature[at] >= 0 && feature[at] < features)) return -1;
+    if (!(feature[at] >= 0 && feature[at] < features) || Number.isNaN(value[at])) return -1;
     reached[root + child] = reached[root + child + 1] = 1;
     count += 2;
   }

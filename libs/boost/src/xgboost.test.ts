@@ -190,7 +190,8 @@ it('fits the same training predictions as ml-xgboost, which needs no Python', as
   // The package exports a promise, which an import statement cannot take.
   const Oracle = await createRequire(import.meta.url)('ml-xgboost');
   const { matrix, labels } = makeData(6, { rows: 300, levels: 20 });
-  const rows = Array.from(labels, (_, row) => [...rowOf(matrix, row)]);
+  // It takes -1 for a missing value.
+  const rows = Array.from(labels, (_, row) => Array.from(rowOf(matrix, row), (value) => value + 2));
   const params = { max_depth: 4, eta: 0.3, min_child_weight: 1, subsample: 1, colsample_bytree: 1 };
   const oracle = new Oracle({
     ...params,

@@ -7,7 +7,12 @@ Reply: for each case, "predictions" and whatever else was wanted.
 """
 
 import json
+import os
 import sys
+
+# Idle OpenMP threads spin, and XGBoost imports scikit-learn, slowly, if it can.
+os.environ["OMP_NUM_THREADS"] = "1"
+sys.modules["sklearn"] = None
 
 import numpy as np
 import xgboost
@@ -19,7 +24,7 @@ def answer(case):
     if "model" in case:
         booster = xgboost.Booster(model_file=bytearray(case["model"], "utf8"))
     else:
-        params = {**case["params"], "nthread": 1}
+        params = case["params"]
         rounds = params.pop("n_estimators", 100)
         data = xgboost.DMatrix(
             rows,
@@ -39,7 +44,6 @@ def answer(case):
         feature_types=case.get("feature_types"),
         enable_categorical=True,
     )
-    booster.set_param("nthread", 1)
     extras = {
         "model": lambda: booster.save_raw("json").decode(),
         "contributions": lambda: booster.predict(data, pred_contribs=True).ravel().tolist(),

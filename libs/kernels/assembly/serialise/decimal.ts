@@ -66,7 +66,11 @@ function digitAt(at: usize): u32 {
 export function readNumber(at: usize, result: usize): usize {
   const sign: f64 = load<u8>(at) == Char.Minus ? -1 : 1;
   if (sign < 0) at++;
-  // XGBoost writes infinite thresholds this way, although JSON has no such word.
+  // XGBoost writes these two words, although JSON lacks them.
+  if ((load<u32>(at) & 0xffffff) == 0x4e614e /* NaN */) {
+    store<f64>(result, NaN);
+    return at + 3;
+  }
   if (load<u64>(at) == 0x7974696e69666e49 /* Infinity */) {
     store<f64>(result, sign * Infinity);
     return at + 8;
