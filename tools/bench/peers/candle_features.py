@@ -96,8 +96,9 @@ def features(candles):
 
 
 def targets(candles, n):
-    high, low, close = (candles[name] for name in ["high", "low", "close"])
-    return high.rolling(n).max().shift(-n) / close - 1, 1 - low.rolling(n).min().shift(-n) / close
+    high, low, close = (candles[name].to_numpy(float) for name in ["high", "low", "close"])
+    ahead = lambda values: np.concatenate([values[n:], np.full(n, np.nan)])
+    return ahead(talib.MAX(high, n)) / close - 1, 1 - ahead(talib.MIN(low, n)) / close
 
 
 if __name__ == "__main__":
@@ -108,7 +109,8 @@ if __name__ == "__main__":
     request = json.load(sys.stdin)
     candles = read_candles(request["file"]).tail(request["candles"]).reset_index(drop=True)
     if "repeats" in request:
-        reply = min(timeit.repeat(lambda: features(candles), number=1, repeat=request["repeats"])) * 1000
+        job = lambda: [features(candles), *(targets(candles, n) for n in HORIZONS.values())]
+        reply = min(timeit.repeat(job, number=1, repeat=request["repeats"])) * 1000
     else:
         reply = features(candles).tail(request["rows"]).astype(float).to_dict("list")
     json.dump(reply, sys.stdout)

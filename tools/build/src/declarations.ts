@@ -17,10 +17,10 @@ const privateLibraries: Plugin = {
 
 /** One program emits every file. Given sources, the plugin would start a program for each. */
 function emitDeclarations(): void {
-  const { config } = ts.readConfigFile('tsconfig.base.json', (path) => ts.sys.readFile(path)) as {
+  const { config } = ts.readConfigFile('tsconfig.json', (path) => ts.sys.readFile(path)) as {
     config: object;
   };
-  const { options } = ts.parseJsonConfigFileContent(config, ts.sys, '.');
+  const { options, fileNames } = ts.parseJsonConfigFileContent(config, ts.sys, '.');
   const emit = {
     noEmit: false,
     noCheck: true,
@@ -29,7 +29,10 @@ function emitDeclarations(): void {
     rootDir: '.',
     outDir: EMITTED,
   };
-  const { diagnostics } = ts.createProgram(Object.values(LIBRARY_ENTRIES), { ...options, ...emit }).emit();
+  // Files reached through node_modules are not emitted, so each library's entry points are named too.
+  const entryPoints = fileNames.filter((file) => /^libs\/.*index\.ts$/.test(file));
+  const sources = [...Object.values(LIBRARY_ENTRIES), ...entryPoints];
+  const { diagnostics } = ts.createProgram(sources, { ...options, ...emit }).emit();
   if (diagnostics.length > 0)
     throw new Error(ts.formatDiagnostics(diagnostics, ts.createCompilerHost(options)));
 }

@@ -118,7 +118,7 @@ describe('short and odd histories', () => {
   });
 
   test('rows whose lag is missing are dropped and counted', async () => {
-    const { horizons } = await workbench({ lags: [100] }).train({ file: first(600), horizon: 'scalping' });
+    const { horizons } = await workbench({ lags: [100] }).train({ file: first(400), horizon: 'scalping' });
     expect(horizons.scalping.data.dropped_rows).toEqual({
       not_finite: 50,
       target_spans_gap: 0,
