@@ -13,3 +13,4 @@ export type {
 export { computeFeatures, type FeatureOptions } from './features.ts';
 export { type ForecasterOptions, loadForecaster } from './forecaster.ts';
 export { openRangecast, type Rangecast, type RangecastOptions, type RunOptions } from './workflows.ts';
+export * from './study.ts';

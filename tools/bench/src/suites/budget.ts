@@ -16,6 +16,8 @@ const ML_XGBOOST_SAMPLES = 5000;
 type MlXgboost = new (params: object) => { train(rows: number[][], labels: number[]): void; free(): void };
 
 async function timeMlXgboost(sets: TrainingRows[]): Promise<number> {
+  // Its loader would otherwise try to fetch a file path, and complain before it falls back.
+  Reflect.deleteProperty(WebAssembly, 'instantiateStreaming');
   const XGBoost = await (createRequire(import.meta.url)('ml-xgboost') as Promise<MlXgboost>);
   const params = {
     objective: 'reg:linear',
