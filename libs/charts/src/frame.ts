@@ -72,7 +72,7 @@ export function ticksOf(scale: Scale, count: number, format?: Format, wholeOnly 
 function legend(entries: LegendEntry[], width: number): { markup: string; height: number } {
   let [x, row] = [0, 0];
   const items = entries.map(({ name, colour }) => {
-    const itemWidth = 28 + name.length * CHARACTER_WIDTH;
+    const itemWidth = 34 + name.length * CHARACTER_WIDTH;
     if (x > 0 && x + itemWidth > width) [x, row] = [0, row + 1];
     const y = row * LINE_HEIGHT + 9;
     const item =
@@ -107,7 +107,7 @@ export function plotFrame(options: PlotOptions, content: Content): string {
   const y = scaleLinear(domain, [bottom, top]).nice(tickCount);
   const yTicks = ticksOf(y, tickCount, formatY);
   const left = widestLabel(yTicks.map(({ label }) => label)) + 10 + (yLabel ? LINE_HEIGHT : 0);
-  const right = width - 12;
+  const right = width - 12 - widestLabel(references.map(({ label }) => label));
   const { marks, xTicks } = content.draw({ left, right, top, bottom, y, describe: formatY ?? formatValue });
 
   const rule = (kind: string, at: number): string =>
@@ -124,7 +124,7 @@ export function plotFrame(options: PlotOptions, content: Content): string {
       ({ position, label }) =>
         rule('grid', position) + textElement('text', { class: 'end', x: left - 6, y: position }, label),
     ),
-    rule('axis', bottom),
+    rule('axis', y.domain()[0] < 0 && y.domain()[1] >= 0 ? y(0) : bottom),
     ...xTicks
       .filter((_, index) => index % everyNth === 0)
       .map(({ position, label }) =>
@@ -136,7 +136,7 @@ export function plotFrame(options: PlotOptions, content: Content): string {
     ...references.map(
       ({ value, label }) =>
         rule('reference', y(value)) +
-        textElement('text', { class: 'end halo', x: right, y: y(value) - 8 }, label),
+        textElement('text', { class: 'strong', x: right + 6, y: y(value) }, label),
     ),
   );
 }

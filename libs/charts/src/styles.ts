@@ -17,7 +17,6 @@ ${[0, 1, 2, 3, 4, 5].map((place) => `.chart .colour-${place} { color: var(--colo
 .chart .middle { text-anchor: middle; }
 .chart .end { text-anchor: end; }
 .chart .strong { fill: var(--ink); }
-.chart .halo { fill: var(--ink); stroke: var(--card); stroke-width: 4; stroke-linejoin: round; paint-order: stroke; }
 .chart .grid { stroke: var(--rule); }
 .chart .axis { stroke: var(--muted); }
 .chart .reference { stroke: var(--ink); stroke-dasharray: 4 4; opacity: .6; }
@@ -68,6 +67,8 @@ details { border-bottom: 1px solid var(--rule); }
 .of-2 { --narrowest: 420px; }
 .of-3 { --narrowest: 320px; }
 .of-4 { --narrowest: 250px; }
+.of-4 .table th, .of-4 .table td { padding: 4px; }
+.chart + .table { margin-top: 12px; }
 .statistics { grid-template-columns: repeat(auto-fit, minmax(160px, 1fr)); }
 dt { color: var(--muted); font-size: 13px; }
 dd { margin: 0; font-size: 24px; font-weight: 650; font-variant-numeric: tabular-nums; }

@@ -4,7 +4,7 @@ import { listSlots, readArtifact, readMetadata, type StoredMetadata } from '@ran
 import { type Setting, settingName } from './plan.ts';
 import { type ClassifyRequest, tickSourceOf } from './request/index.ts';
 import { type ClassifierMetadata, SLOT_PREFIX } from './saved.ts';
-import type { Surroundings } from './study.ts';
+import type { Surroundings } from './surroundings.ts';
 import { type Calls, classifyTask } from './tasks/classify.ts';
 import { loadTask } from './tasks/load.ts';
 

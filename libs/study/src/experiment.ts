@@ -95,8 +95,18 @@ export class Experiment {
 
   async #prepare(cap: number | null, subfolder = ''): Promise<Prepared> {
     const { request, setting, protocol, bars, pip, rowsFolder, executor, signal } = this.#plan;
-    const { features: inputs, seed, params } = request;
-    const input = { bars, ahead: barsAhead(setting), inputs, protocol, cap, pip, seed, with_folds: !params };
+    const { features: inputs, components = null, seed, params } = request;
+    const input = {
+      bars,
+      ahead: barsAhead(setting),
+      inputs,
+      components,
+      protocol,
+      cap,
+      pip,
+      seed,
+      with_folds: !params,
+    };
     const prepared = await executor.run(prepareTask, input, { signal });
     if (rowsFolder !== undefined) {
       const tables = { train: prepared.train, test: prepared.test };

@@ -25,7 +25,7 @@ export interface Exploration {
 }
 
 const EXCERPT_BARS = 10 * LOOK_BACK_BARS;
-const MOST_ROWS = 50_000;
+const MOST_ROWS = 30_000;
 const HISTOGRAM_BINS = 40;
 const DRAWN_OUTLIERS = 25;
 

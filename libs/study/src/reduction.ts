@@ -25,10 +25,15 @@ export function componentCount(eigenvalues: Float64Array): number {
   return Math.max(byVariance, eigenvalues.filter((eigenvalue) => eigenvalue >= 1).length);
 }
 
-export function fitReduction(data: Dataset): Reduction {
+/** Keeps `wanted` components, or all if there are fewer. With null, `componentCount` decides. */
+export function fitReduction(data: Dataset, wanted: number | null): Reduction {
   const scaler = fitScaler(data);
   const pca = fitPca(applyScaler(scaler, data));
-  return { scaler, pca, components: componentCount(pca.eigenvalues) };
+  return {
+    scaler,
+    pca,
+    components: Math.min(wanted ?? componentCount(pca.eigenvalues), data.columns.length),
+  };
 }
 
 /** Test rows can be numerous, and the steps between hold every feature at twice the size. */

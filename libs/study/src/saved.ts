@@ -6,7 +6,7 @@ import type { Trial } from './experiment.ts';
 import { type Setting, settingSlug } from './plan.ts';
 import type { StudyRequest } from './request/index.ts';
 import type { ModelResult, StudyResult, TickSummary } from './result.ts';
-import type { StudySurroundings } from './study.ts';
+import type { StudySurroundings } from './surroundings.ts';
 import { artifactsTask } from './tasks/artifacts.ts';
 
 export const SLOT_PREFIX = 'study-';

@@ -113,7 +113,7 @@ function distributionFigures(measure: string, distributions: Distribution[]): st
     })),
   });
   const histograms = windows.map(([window, members]) => {
-    const name = `${title}, ${window}-bar mean (${members[0].code})`;
+    const name = `${title}, ${window} bars (${members[0].code})`;
     const series = members.map(({ side, edges, counts }) => ({
       name: capitalised(side),
       edges: edges.map(inUnits),
@@ -142,7 +142,7 @@ export function featuresSection({ exploration }: StudyResult): Section {
     title: 'Features',
     content: [
       paragraph(
-        `These figures describe ${settingName(exploration)}, over the whole period and before any cleaning. Histograms leave out 0.2% at each end.`,
+        `These figures describe ${settingName(exploration)}, over the whole period and before any cleaning. Each feature is a mean over the stated number of bars. Histograms leave out 0.2% at each end.`,
       ),
       columns(
         4,

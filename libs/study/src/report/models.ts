@@ -45,8 +45,8 @@ function modelFigure(results: ModelResult[]): string {
     ...(isPublished ? ['Published'] : []),
   ];
   const pair = (params = ABSENT, value?: number): Cell[] => [
+    { text: value?.toFixed(4) ?? ABSENT, tone: 'strong' },
     { text: params, tone: 'muted' },
-    { text: score(value), tone: 'strong' },
   ];
   const title =
     MODEL_NAMES[model] + (model in THESIS_TABLES ? ` (the thesis's table ${THESIS_TABLES[model]})` : '');
@@ -78,7 +78,7 @@ function modelFigure(results: ModelResult[]): string {
   });
   const scores = table({
     groups: [{ name: '', span: 2 }, ...sources.map((name) => ({ name, span: 2 }))],
-    columns: ['Bar', 'Ahead', ...sources.flatMap(() => ['Parameters', 'Score'])],
+    columns: ['Bar', 'Ahead', ...sources.flatMap(() => ['Score', 'Parameters'])],
     rows: lines.map(({ first, ours }) => [
       `${first.bar_s} s`,
       `${first.ahead_s} s`,
@@ -117,7 +117,7 @@ export function modelsSection(study: StudyResult): Section {
     title: 'Models',
     content: [
       paragraph(
-        'Scores are balanced accuracy on the test rows. The thesis tested on balanced rows, where that equals accuracy. Its figures are for EUR/USD over another period.',
+        'Scores are balanced accuracy on the test rows. The thesis tested on balanced rows, where that equals accuracy. Its figures are for its own sample of EUR/USD.',
       ),
       ...groups(study.results, ({ model }) => model).map(([, results]) => modelFigure(results)),
       timesFigure(study),

@@ -10,7 +10,7 @@ import {
 } from '@rangecast/charts';
 import { cumsum, groups, sum } from 'd3-array';
 import { settingName } from '../plan.ts';
-import { VARIANCE_TO_KEEP } from '../reduction.ts';
+import { componentCount, VARIANCE_TO_KEEP } from '../reduction.ts';
 import type { ModelResult, StudyResult } from '../result.ts';
 import { capitalised, count, percent, shortSetting } from '../wording/format.ts';
 
@@ -36,7 +36,11 @@ function screeFigures(result: ModelResult): string {
   });
   return columns(2, [
     figure(titles[0], variance, `Training rows of ${settingName(result)}, ${protocol} protocol.`),
-    figure(titles[1], sizes, `The larger of the two rules' counts is kept: ${components} components.`),
+    figure(
+      titles[1],
+      sizes,
+      `The two rules ask for ${componentCount(Float64Array.from(eigenvalues))} components, and ${components} were kept.`,
+    ),
   ]);
 }
 

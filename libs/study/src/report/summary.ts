@@ -26,15 +26,16 @@ import {
 
 const isBelow = ({ interval }: Estimate, level: number): boolean => interval !== null && interval[1] < level;
 
-/** Coloured only where the whole interval lies on one side of `level`. */
-function judged(value: Estimate, level: number, text: string): Cell {
+/** Coloured only on later data, and where the whole interval lies on one side of `level`. */
+function judged({ protocol }: ModelResult, value: Estimate, level: number, text: string): Cell {
+  if (protocol !== 'forward') return text;
   if (isAbove(value, level)) return { text, tone: 'good' };
   return isBelow(value, level) ? { text, tone: 'bad' } : text;
 }
 
 export const directionCell = (result: ModelResult): Cell =>
-  judged(result.direction, 0.5, directionText(result));
-export const pipsCell = (result: ModelResult): Cell => judged(result.pips, 0, pipsText(result));
+  judged(result, result.direction, 0.5, directionText(result));
+export const pipsCell = (result: ModelResult): Cell => judged(result, result.pips, 0, pipsText(result));
 
 function winnersFigure(protocol: string, winners: ModelResult[]): string {
   const rows = winners.map((winner): Cell[] => [

@@ -26,12 +26,18 @@ export const studyRequestSchema = z.strictObject({
   model: oneOrMore(z.enum(CLASSIFIER_KINDS)).optional().describe('By default all four'),
   protocol: oneOrMore(z.enum(PROTOCOLS)).default(['forward']).describe('How rows are split and cleaned'),
   features: z.literal([20, 11]).default(20).describe('20 keeps bid and ask apart; 11 averages them'),
+  components: z
+    .int()
+    .min(1)
+    .max(20)
+    .optional()
+    .describe("Principal components to keep, in place of the thesis's rule"),
   params: z
     .record(z.string(), z.unknown(), 'expected a JSON object such as {"C":10,"gamma":10}')
     .optional()
     .describe("One model's parameters under scikit-learn's names, in place of the search"),
   search: z.enum(['halving', 'full']).default('halving').describe('`full` tries every cell on every row'),
-  svm_rows: z.int().min(500).max(1_000_000).default(20_000).describe('The most rows that an SVM trains on'),
+  svm_rows: z.int().min(500).max(1_000_000).default(30_000).describe('The most rows that an SVM trains on'),
   closure: seconds.default(900).describe('A silence of more seconds than this is a market closure'),
   pip: z.number().positive().optional().describe("The size of a pip; by default from the prices' decimals"),
   seed: z.int().min(0).max(0x7fffffff).default(0).describe('Seeds the undersampling and the random split'),

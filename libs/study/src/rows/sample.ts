@@ -41,7 +41,13 @@ export class Sample {
 
   /** In the order of `LABELS`. */
   byClass(rows: Rows): Rows[] {
-    return LABELS.map((label) => rows.filter((bar) => this.#labelOfBar[bar] === label));
+    return LABELS.map((label) => {
+      const members = new Uint32Array(rows.length);
+      let count = 0;
+      for (let row = 0; row < rows.length; row++)
+        if (this.#labelOfBar[rows[row]] === label) members[count++] = rows[row];
+      return members.subarray(0, count);
+    });
   }
 }
 

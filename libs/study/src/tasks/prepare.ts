@@ -20,6 +20,7 @@ export interface PrepareInput {
   bars: TickBars;
   ahead: number;
   inputs: FeatureSet['inputs'];
+  components: number | null;
   protocol: Protocol;
   /** The most training rows, or null for all. */
   cap: number | null;
@@ -57,8 +58,8 @@ function featured(sample: Sample, partition: Partition): Featured {
 }
 
 /** Fits the scaler and PCA on the training rows alone. */
-function reduced(rows: Featured): Featured & { reduction: Reduction } {
-  const reduction = fitReduction(rows.train.data);
+function reduced(rows: Featured, components: number | null): Featured & { reduction: Reduction } {
+  const reduction = fitReduction(rows.train.data, components);
   const [train, test] = [rows.train, rows.test].map(({ data, labels }) => ({
     data: reduce(reduction, data),
     labels,
@@ -84,18 +85,21 @@ function baselinesOf(sample: Sample, { candidates }: Split, { train, test }: Fea
 
 export const prepareTask = defineTask({
   name: 'study.prepare',
-  run({ bars, ahead, inputs, protocol, cap, pip, seed, with_folds }: PrepareInput, context): Prepared {
+  run(
+    { bars, ahead, inputs, components, protocol, cap, pip, seed, with_folds }: PrepareInput,
+    context,
+  ): Prepared {
     const sample = new Sample(bars, ahead, tickFeatures({ inputs, has_volume: bars.has_volume }));
     const split = splitRows(protocol, sample, cap ?? Infinity, seededRandom(seed));
     const rows = featured(sample, split);
     const baselines = baselinesOf(sample, split, rows);
     const folds = (with_folds ? split.folds() : []).map((fold, place, { length }) => {
       context.progress(place / length);
-      const { train, test } = reduced(featured(sample, fold));
+      const { train, test } = reduced(featured(sample, fold), components);
       return { train, validation: test };
     });
     return {
-      ...reduced(rows),
+      ...reduced(rows, components),
       outcomes: outcomesOf(sample, split.test, pip),
       folds,
       rows: {

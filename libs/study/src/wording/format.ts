@@ -17,7 +17,7 @@ export const score = (value: number | null | undefined): string => value?.toFixe
 export const count = (value: number): string => value.toLocaleString('en-US');
 export const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
 const signed = (value: number): string => `${value < 0 ? '−' : '+'}${Math.abs(value).toFixed(2)}`;
-export const seconds = (ms: number): string => `${Number((ms / 1000).toPrecision(2))} s`;
+export const seconds = (ms: number): string => `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 0)} s`;
 export const shortSetting = ({ bar_s, ahead_s }: Setting): string => `${bar_s}/${ahead_s}`;
 export const capitalised = (text: string): string => text[0].toUpperCase() + text.slice(1);
 export const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)];
