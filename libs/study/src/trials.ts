@@ -19,7 +19,7 @@ interface TrialsPlan extends StudyPlan {
 }
 
 /** The relative time that each model takes for a row. Only the progress depends on these figures. */
-const COST_PER_ROW: Record<ClassifierKind, number> = { svm: 4, mlp: 4, forest: 1, boost: 1 };
+const COST_PER_ROW: Record<ClassifierKind, number> = { svm: 12, mlp: 4, forest: 1, boost: 2 };
 /** About this share of the bars is left to train on. */
 const TRAINING_SHARE = 0.35;
 /** Halving searches on about this many rows at most, so further rows cost only their share of the last fit. */
@@ -29,7 +29,9 @@ const UNSEARCHED_COST = 0.1;
 function costOf(model: ClassifierKind, bars: TickBars, { svm_rows, params, search }: StudyRequest): number {
   const rows = Math.min(1 + TRAINING_SHARE * bars.time.length, model === 'svm' ? svm_rows : Infinity);
   const searched = params ? 0 : Math.min(rows, search === 'full' ? Infinity : SEARCHED_ROWS);
-  return COST_PER_ROW[model] * (searched + UNSEARCHED_COST * rows);
+  // An SVM's time grows with the square of its rows.
+  const growth = model === 'svm' ? (searched || rows) / SEARCHED_ROWS : 1;
+  return growth * COST_PER_ROW[model] * (searched + UNSEARCHED_COST * rows);
 }
 
 /** Tries each model on each setting under each protocol. A trial with too little data is skipped. */
