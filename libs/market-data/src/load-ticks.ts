@@ -7,7 +7,9 @@ import { labelOf, readSeries, readTickWindows } from './read/read-files.ts';
 import { Reading } from './read/reading.ts';
 import { withoutPlaces } from './read/tidy.ts';
 import { DEMO_SOURCE, type Source, spanOf, symbolOf, type TickRequest, USUAL_DAYS } from './request.ts';
-import { blankTicks, compact, concatenate, type Ticks, viewSpan } from './series.ts';
+import { blankTicks, compact, type Ticks, viewSpan } from './series.ts';
+
+import { SeriesBuilder } from './series-builder.ts';
 
 export interface LoadedTicks {
   ticks: Ticks;
@@ -68,11 +70,10 @@ export async function loadTicks(request: TickRequest): Promise<LoadedTicks> {
     };
   }
   const { batches, source, notes } = await streamTicks(request);
-  const parts: Ticks[] = [];
-  let rows = 0;
+  const builder = new SeriesBuilder<Ticks>();
   for await (const ticks of batches) {
-    checkRows(source.label, (rows += ticks.time.length));
-    parts.push(ticks);
+    checkRows(source.label, builder.rowCount + ticks.time.length);
+    builder.add(ticks);
   }
-  return { ticks: parts.length > 0 ? compact(concatenate(parts)) : blankTicks(0), source, notes };
+  return { ticks: builder.rowCount > 0 ? compact(builder.build()) : blankTicks(0), source, notes };
 }

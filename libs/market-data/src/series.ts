@@ -48,10 +48,10 @@ export function viewRows<S extends Series>(series: S, start: number, end?: numbe
   return mapColumns(series, (column) => column.subarray(start, end));
 }
 
-/** Gives each column a buffer of its own, holding nothing else. */
+/** Copies each column that is a view of a much larger buffer. */
 export function compact<S extends Series>(series: S): S {
   return mapColumns(series, (column) =>
-    column.byteLength === column.buffer.byteLength ? column : column.slice(),
+    column.byteLength >= 0.9 * column.buffer.byteLength ? column : column.slice(),
   );
 }
 

@@ -4,7 +4,7 @@
 //   forms    u8  [capacity]         how each row's time was written
 
 import { readNumber } from './read-number';
-import { readClock, readDate, readOffset } from './read-time';
+import { forgetLastDate, readClock, readDate, readOffset } from './read-time';
 import { CARRIAGE_RETURN, Cursor, LETTER_T, LINE_FEED, QUOTE, SPACE } from './text';
 
 // What a cell holds. These and the forms are mirrored in src/csv/index.ts.
@@ -21,6 +21,7 @@ const FORM_INSTANT = 2;
 let roles: usize, width: i32, separator: i32, decimalMark: i32, isDayFirst: bool;
 let symbol: usize, symbolBytes: usize;
 let columns: usize, forms: usize, capacity: usize;
+let usedCells: i32, hasClockCell: bool;
 let rowCount: usize;
 let form: i32;
 
@@ -46,20 +47,41 @@ export function configureReader(
   columns = columnsAt;
   forms = formsAt;
   capacity = rows;
+  hasClockCell = false;
+  forgetLastDate();
+  for (let cell = 0; cell < width; cell++) {
+    if (load<u8>(roles + cell) == CLOCK) hasClockCell = true;
+    if (load<u8>(roles + cell) != IGNORED) usedCells = cell + 1;
+  }
+}
+
+/** A bit for each of the bytes that is `stop` or a line end. */
+function stopsIn(bytes: v128, stop: i32): i32 {
+  const isLineEnd = v128.or(
+    i8x16.eq(bytes, i8x16.splat(<i8>LINE_FEED)),
+    i8x16.eq(bytes, i8x16.splat(<i8>CARRIAGE_RETURN)),
+  );
+  return i8x16.bitmask(v128.or(isLineEnd, i8x16.eq(bytes, i8x16.splat(<i8>stop))));
 }
 
 /** Moves to the next `stop` byte or line end. */
 function skipTo(stop: i32): void {
+  let stops: i32;
+  while ((stops = stopsIn(v128.load(Cursor.at), stop)) == 0) Cursor.at += 16;
+  Cursor.at += ctz(stops);
+}
+
+/** Moves to the line end, and returns how many separators it passed, or -1 if it met a quote. */
+function skipLine(): i32 {
+  let separators = 0;
   for (let at = Cursor.at; ; at += 16) {
     const bytes = v128.load(at);
-    const isLineEnd = v128.or(
-      i8x16.eq(bytes, i8x16.splat(<i8>LINE_FEED)),
-      i8x16.eq(bytes, i8x16.splat(<i8>CARRIAGE_RETURN)),
-    );
-    const found = i8x16.bitmask(v128.or(isLineEnd, i8x16.eq(bytes, i8x16.splat(<i8>stop))));
-    if (found == 0) continue;
-    Cursor.at = at + ctz(found);
-    return;
+    const stops = stopsIn(bytes, QUOTE);
+    const before = (stops - 1) & ~stops;
+    separators += popcnt(i8x16.bitmask(i8x16.eq(bytes, i8x16.splat(<i8>separator))) & before);
+    if (stops == 0) continue;
+    Cursor.at = at + ctz(stops);
+    return Cursor.peek() == QUOTE ? -1 : separators;
   }
 }
 
@@ -72,10 +94,15 @@ function readZonedClock(): f64 {
 }
 
 /** Returns false, with the cursor anywhere in the line, unless the whole row was understood. */
-function readRow(row: usize, hasClockCell: bool): bool {
+function readRow(row: usize): bool {
   let time: f64 = 0;
   form = FORM_NUMBER;
   for (let cell = 0; cell < width; cell++) {
+    if (cell == usedCells) {
+      const rest = Cursor.at;
+      if (Cursor.peek() == separator && skipLine() == width - cell) break;
+      Cursor.at = rest;
+    }
     if (cell > 0 && !Cursor.take(separator)) return false;
     const role = <i32>load<u8>(roles + cell);
     const isQuoted = Cursor.take(QUOTE);
@@ -110,11 +137,9 @@ function readRow(row: usize, hasClockCell: bool): bool {
  * of a line that is not plain or is over `longestLine` bytes. The text must end with a line end.
  */
 export function readRows(start: usize, end: usize, firstRow: usize, longestLine: usize): usize {
-  let hasClockCell = false;
-  for (let cell = 0; cell < width; cell++) if (load<u8>(roles + cell) == CLOCK) hasClockCell = true;
   Cursor.at = start;
   for (rowCount = 0; start < end; rowCount++, start = Cursor.at)
-    if (!readRow(firstRow + rowCount, hasClockCell) || Cursor.at - start > longestLine) break;
+    if (!readRow(firstRow + rowCount) || Cursor.at - start > longestLine) break;
   return start;
 }
 

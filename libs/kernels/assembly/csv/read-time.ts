@@ -22,8 +22,7 @@ function midnightOf(year: i32, month: i32, day: i32): f64 {
   return <f64>(<i64>(years * 365 + years / 4 - years / 100 + years / 400 + dayOfYear - 719468) * DAY_MS);
 }
 
-/** 2025-01-31, 31.01.2025, 1/31/2025 or 20250131, as epoch ms. */
-export function readDate(isDayFirst: bool): f64 {
+function readNewDate(isDayFirst: bool): f64 {
   const start = Cursor.at;
   const first = readField(1, 8);
   const width = Cursor.at - start;
@@ -38,14 +37,54 @@ export function readDate(isDayFirst: bool): f64 {
   return midnightOf(readField(4, 4), isDayFirst ? second : first, isDayFirst ? first : second);
 }
 
+// The date last read: its text with the byte after it, as a mask of the bytes to compare, and its value.
+let lastText = i8x16.splat(0);
+let lastMask = 0;
+let lastDate: f64 = NaN;
+
+export function forgetLastDate(): void {
+  lastMask = 0;
+}
+
+/** 2025-01-31, 31.01.2025, 1/31/2025 or 20250131, as epoch ms. Most rows have the date of the row before. */
+export function readDate(isDayFirst: bool): f64 {
+  const start = Cursor.at;
+  const text = v128.load(start);
+  if (lastMask != 0 && (i8x16.bitmask(i8x16.eq(text, lastText)) & lastMask) == lastMask) {
+    Cursor.at += popcnt(lastMask) - 1;
+    return lastDate;
+  }
+  lastDate = readNewDate(isDayFirst);
+  lastText = text;
+  lastMask = isNaN(lastDate) ? 0 : (2 << (<i32>(Cursor.at - start))) - 1;
+  return lastDate;
+}
+
 function sinceMidnight(hour: i32, minute: i32, second: i32, ms: i32): f64 {
   if (<u32>hour > 23 || <u32>minute > 59 || <u32>second > 59) return NaN;
   return <f64>(((hour * 60 + minute) * 60 + second) * 1000 + ms);
 }
 
+/** The whole ms of a fraction of a second, if there is one. */
+function readFraction(): f64 {
+  if (!Cursor.take(POINT) && !Cursor.take(COLON)) return 0;
+  if (!Cursor.isAtDigit()) return NaN;
+  let ms = 0;
+  for (let weight: u32 = 100; Cursor.isAtDigit(); weight /= 10, Cursor.at++)
+    ms += weight * (Cursor.peek() - ZERO);
+  return ms;
+}
+
 /** 14:30, 14:30:05, 14:30:05.250, 14:30:05:250, 143005 or 143005250, as ms since midnight. */
 export function readClock(): f64 {
   const start = Cursor.at;
+  // hh:mm:ss, by far the commonest, is checked and read in one word.
+  const word = load<u64>(start) ^ 0x30303a30303a3030;
+  if (((word | (word + 0x76767f76767f7676)) & 0x8080808080808080) == 0) {
+    const pairs = word * 10 + (word >> 8);
+    Cursor.at += 8;
+    return sinceMidnight(<u8>pairs, <u8>(pairs >> 24), <u8>(pairs >> 48), 0) + readFraction();
+  }
   const first = readField(1, 9);
   const width = Cursor.at - start;
   if (width == 6 || width == 9) {
@@ -55,14 +94,7 @@ export function readClock(): f64 {
   if (width > 2 || !Cursor.take(COLON)) return NaN;
   const minute = readField(2, 2);
   if (!Cursor.take(COLON)) return sinceMidnight(first, minute, 0, 0);
-  const second = readField(2, 2);
-  let ms = 0;
-  if (Cursor.take(POINT) || Cursor.take(COLON)) {
-    if (!Cursor.isAtDigit()) return NaN;
-    for (let weight = 100; Cursor.isAtDigit(); weight /= 10, Cursor.at++)
-      ms += weight * (Cursor.peek() - ZERO);
-  }
-  return sinceMidnight(first, minute, second, ms);
+  return sinceMidnight(first, minute, readField(2, 2), 0) + readFraction();
 }
 
 /** Z, +02:00, +0200 or GMT+0200, as ms ahead of UTC. Where there is none it stays put and returns 0. */

@@ -19,6 +19,8 @@ const POWERS_OF_TEN = memory.data<f64>([
   1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22,
 ]);
 
+const SMALL_POWERS = memory.data<u32>([1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000]);
+
 /** Exact for exponents from 0 to 22. */
 export function powerOfTen(exponent: i32): f64 {
   return load<f64>(POWERS_OF_TEN + ((<usize>exponent) << 3));
@@ -43,11 +45,23 @@ export class Cursor {
     return true;
   }
 
-  /** Steps over a run of digits, appending them to `value`. */
+  /** Steps over a run of digits, appending them to `value`. It takes up to eight at once, with no branch for each. */
   @inline static takeDigits(value: u64): u64 {
     let at = Cursor.at;
-    for (let digit = <u32>load<u8>(at) - ZERO; digit < 10; digit = <u32>load<u8>(++at) - ZERO)
-      value = value * 10 + digit;
+    let count: u64;
+    do {
+      const bytes = load<u64>(at) ^ 0x3030303030303030;
+      const nonDigits = (bytes | (bytes + 0x7676767676767676)) & 0x8080808080808080;
+      count = ctz(nonDigits) >> 3;
+      if (count == 0) break;
+      // Neighbouring digits are joined into pairs, the pairs into fours, and those into the number.
+      let digits = bytes << (64 - 8 * count);
+      digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+      digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+      digits = (digits * 10000 + (digits >> 32)) & 0xffffffff;
+      value = value * load<u32>(SMALL_POWERS + ((<usize>count) << 2)) + digits;
+      at += <usize>count;
+    } while (count == 8);
     Cursor.at = at;
     return value;
   }

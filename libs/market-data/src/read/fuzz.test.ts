@@ -15,8 +15,8 @@ function parse(head, lines) {
   const dialect = sniff(Buffer.from(head), 'fuzz', {});
   const parser = new RowParser(dialect.layout, { order: 'dmy', mark: dialect.mark }, reading);
   const reader = new ChunkReader(dialect, parser, reading, reading.begin('fuzz', 'line'));
-  const batches = [...reader.append(Buffer.from(`${lines.join('\n')}\n`)), reader.end()];
-  return batches.flatMap(({ rows }) => rowsOf(rows));
+  const parts = Array.from(reader.append(Buffer.from(`${lines.join('\n')}\n`)), ({ rows }) => rowsOf(rows));
+  return [...parts.flat(), ...rowsOf(reader.end().rows)];
 }
 
 const edits = (alphabet) =>

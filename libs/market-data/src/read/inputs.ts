@@ -1,6 +1,7 @@
-import { createReadStream } from 'node:fs';
+import { createReadStream, readFileSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { RangecastError } from '@rangecast/errors';
 import type { Watch } from '../request.ts';
 import { checkBytes, LIMITS } from './limits.ts';
@@ -44,9 +45,9 @@ export async function bytesOf(input: Input, limit = LIMITS.wholeBytes): Promise<
 
 /** At least the first `bytes`, if there are so many. */
 export async function headOf(input: Input, bytes: number): Promise<Buffer> {
-  let head = Buffer.alloc(0);
+  let head: Buffer = Buffer.alloc(0);
   for await (const chunk of input.open(bytes))
-    if ((head = Buffer.concat([head, chunk])).length >= bytes) break;
+    if ((head = head.length > 0 ? Buffer.concat([head, chunk]) : chunk).length >= bytes) break;
   return head;
 }
 
@@ -87,7 +88,12 @@ export async function fileInputs(paths: string[], { signal, onProgress }: Watch)
     before += file.size ?? 0;
     const open = async function* (highWaterMark: number): AsyncGenerator<Buffer> {
       let position = start;
-      for await (const chunk of createReadStream(file.path, { highWaterMark }) as AsyncIterable<Buffer>) {
+      // A stream costs more than reading a small file does. The pause lets signals and timers through.
+      const isSmall = file.size !== undefined && file.size <= CHUNK_BYTES;
+      const chunks = isSmall
+        ? [await setImmediate(readFileSync(file.path))]
+        : createReadStream(file.path, { highWaterMark });
+      for await (const chunk of chunks as AsyncIterable<Buffer>) {
         signal?.throwIfAborted();
         furthest = Math.max(furthest, (position += chunk.length));
         onProgress?.(Math.min(1, furthest / total), file.name);

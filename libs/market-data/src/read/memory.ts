@@ -19,7 +19,7 @@ function seriesFrom<Series>(
   expectKind(kind, batch, name);
   // Tidying fills in quotes, and these columns may be the caller's.
   if (kind === 'ticks') for (const side of ['bid', 'ask']) batch.rows[side] = batch.rows[side]!.slice();
-  return withoutPlaces(compact(tidy([validRows(batch, reading)], reading)));
+  return withoutPlaces(compact(tidy(validRows(batch, reading), reading)));
 }
 
 /**

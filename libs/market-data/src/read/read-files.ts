@@ -1,9 +1,10 @@
 import { basename, resolve } from 'node:path';
 import { formatInstant } from '@rangecast/notation';
 import { firstAtOrAfter, type Kind, pickRows, type Ticks, viewRows } from '../series.ts';
+import { SeriesBuilder } from '../series-builder.ts';
 import { readBatches } from './batches.ts';
 import type { Input } from './inputs.ts';
-import { checkRows } from './limits.ts';
+import { checkRows, LIMITS } from './limits.ts';
 import { type Batch, invalidData, type Reading, type Rows } from './reading.ts';
 import { tidy, withoutPlaces } from './tidy.ts';
 
@@ -26,18 +27,24 @@ const noRows = (inputs: Input[], reading: Reading): Error =>
     `${labelOf(inputs.map(({ name }) => name))} has no usable rows. ${reading.notes.at(-1) ?? 'Export it again.'}`,
   );
 
+function built(builder: SeriesBuilder<Rows>, reading: Reading): Rows {
+  for (const name of builder.partial)
+    reading.remark(`Only some of the files have ${name}, so it was left out.`);
+  return builder.build();
+}
+
 /** All of the inputs as one clean series, of the kind given or else of the kind that comes first. */
 export async function readSeries(inputs: Input[], reading: Reading, kind?: Kind): Promise<Batch> {
-  const batches: Batch[] = [];
-  let rows = 0;
+  const builder = new SeriesBuilder<Rows>();
   for await (const batch of readBatches(inputs, reading)) {
     expectKind((kind ??= batch.kind), batch, reading.where(batch.rows.place[0]));
-    checkRows('The input', (rows += batch.rows.time.length));
-    batches.push(batch);
+    checkRows('The input', builder.rowCount + batch.rows.time.length);
+    builder.add(batch.rows, Math.min(batch.expectedRows ?? 0, LIMITS.rows));
   }
-  const series = batches.length > 0 ? tidy(batches, reading) : undefined;
-  if (!kind || !series?.time.length) throw noRows(inputs, reading);
-  return { kind, rows: series };
+  const rows =
+    kind && builder.rowCount > 0 ? tidy({ kind, rows: built(builder, reading) }, reading) : undefined;
+  if (!kind || !rows?.time.length) throw noRows(inputs, reading);
+  return { kind, rows };
 }
 
 /** The inputs' ticks in bounded memory. Disorder within a window is mended, and disorder across windows refused. */
@@ -46,11 +53,12 @@ export async function* readTickWindows(
   reading: Reading,
   windowRows = WINDOW_ROWS,
 ): AsyncGenerator<Ticks> {
-  let window: Batch[] = [];
+  let window = new SeriesBuilder<Rows>();
   let rows = 0;
   let last: Rows | undefined;
+  const blockRows = Math.ceil(1.2 * windowRows);
   const release = (isFinal: boolean): Ticks => {
-    const clean = tidy(window, reading, last);
+    const clean = tidy({ kind: 'ticks', rows: built(window, reading) }, reading, last);
     if (last && clean.time[0] < last.time[0])
       throw invalidData(
         `${reading.where(clean.place[0])}: time runs backward, to ${formatInstant(clean.time[0])} after ${formatInstant(last.time[0])}. Sort the ticks with rangecast data convert.`,
@@ -59,16 +67,17 @@ export async function* readTickWindows(
     const end = isFinal
       ? clean.time.length
       : firstAtOrAfter(clean.time, clean.time[Math.floor(0.9 * clean.time.length)]);
-    [window, rows] = [[{ kind: 'ticks', rows: viewRows(clean, end) }], 0];
+    [window, rows] = [new SeriesBuilder(), 0];
+    if (!isFinal) window.add(viewRows(clean, end), blockRows);
     if (end > 0) last = pickRows(clean, [end - 1]);
     return withoutPlaces(viewRows(clean, 0, end));
   };
   for await (const batch of readBatches(inputs, reading)) {
     expectKind('ticks', batch, reading.where(batch.rows.place[0]));
     if (rows >= windowRows) yield release(false);
-    window.push(batch);
+    window.add(batch.rows, Math.min(batch.expectedRows ?? 0, blockRows));
     rows += batch.rows.time.length;
   }
-  if (window.length === 0) throw noRows(inputs, reading);
+  if (window.rowCount === 0) throw noRows(inputs, reading);
   yield release(true);
 }

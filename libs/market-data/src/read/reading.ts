@@ -10,7 +10,10 @@ export type Rows = Series & { place: Float64Array };
 
 export interface Batch {
   kind: Kind;
+  /** A reader may reuse their memory for its next batch. */
   rows: Rows;
+  /** A guess at the number of rows in the whole input. */
+  expectedRows?: number;
 }
 
 const PLACES_PER_INPUT = 2 ** 32;

@@ -1,28 +1,15 @@
 // What can only be judged across rows: their order, repeats, missing volumes and quotes carried forward.
 
 import { formatInstant } from '@rangecast/notation';
-import { fieldsOf, joinColumn, type Kind, pickRows, type Ticks, VOLUMES } from '../series.ts';
+import { fieldsOf, type Kind, pickRows, type Ticks, VOLUMES } from '../series.ts';
 import { type Batch, invalidData, type Reading, type Rows } from './reading.ts';
 import { NOISE, withoutRows } from './validate.ts';
-
-/** Joins the batches a column at a time, emptying them as it goes so that memory never holds two copies. */
-function join(batches: Batch[], reading: Reading): Rows {
-  const joined: Record<string, Float64Array | null> = {};
-  for (const name of Object.keys(batches[0].rows)) {
-    const parts = batches.map(({ rows }) => rows[name]);
-    for (const { rows } of batches) rows[name] = null;
-    const isWhole = parts.every((part) => part !== null);
-    if (!isWhole && parts.some((part) => part !== null))
-      reading.remark(`Only some of the files have ${name}, so it was left out.`);
-    joined[name] = isWhole ? joinColumn(parts) : null;
-  }
-  return joined as Rows;
-}
 
 /** A volume column with no values is no column. One with some values must have them all. */
 function settleVolumes(rows: Rows, kind: Kind, reading: Reading): Rows {
   for (const name of VOLUMES[kind]) {
-    const volume = rows[name] ?? [];
+    const volume = rows[name];
+    if (!volume?.includes(NaN)) continue;
     const missing = [];
     for (let row = 0; row < volume.length; row++) if (Number.isNaN(volume[row])) missing.push(row);
     if (missing.length === volume.length) rows[name] = null;
@@ -122,14 +109,9 @@ function settleQuotes(rows: Rows, reading: Reading, previous?: Rows): Rows {
   return withoutRows(rows, dropped);
 }
 
-/** One clean series from batches of one kind, which it consumes. `previous` is the part of a stream before them. */
-export function tidy(batches: Batch[], reading: Reading, previous?: Rows): Rows {
-  const { kind } = batches[0];
-  const rows = dropRepeats(
-    inOrder(settleVolumes(join(batches, reading), kind, reading), reading),
-    kind,
-    reading,
-  );
+/** Makes a clean series of valid rows, which it may change. `previous` is the part of a stream before them. */
+export function tidy({ kind, rows: valid }: Batch, reading: Reading, previous?: Rows): Rows {
+  const rows = dropRepeats(inOrder(settleVolumes(valid, kind, reading), reading), kind, reading);
   return kind === 'ticks' ? settleQuotes(rows, reading, previous) : rows;
 }
 

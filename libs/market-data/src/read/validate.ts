@@ -89,5 +89,5 @@ export function validRows(batch: Batch, reading: Reading): Batch {
     if (fault) reading.report(fault[0], rows.place[row], fault[1]);
     return fault !== undefined;
   });
-  return { kind, rows: withoutRows(rows, dropped) };
+  return { ...batch, rows: withoutRows(rows, dropped) };
 }

@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { RangecastError } from '@rangecast/errors';
 import { type DataType, type Table, tableFromIPC, tableToIPC, type Vector } from 'apache-arrow';
 import { toArrow } from '../arrow/index.ts';
@@ -24,15 +24,30 @@ function parse(bytes: Buffer): Table | undefined {
   }
 }
 
-/** Undefined if the file is not there. `name` is for messages. */
-export function readPart(path: string, name: string, kind: Kind): Series | undefined {
-  let bytes: Buffer;
+let scratch = Buffer.alloc(0);
+
+/** Reads into one buffer that is used again and again, since fresh memory would cost more than the read. */
+function bytesAt(path: string): Buffer | undefined {
+  let file: number;
   try {
-    bytes = readFileSync(path);
+    file = openSync(path, 'r');
   } catch (thrown) {
     if ((thrown as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
     throw thrown;
   }
+  try {
+    const { size } = fstatSync(file);
+    if (size > scratch.length) scratch = Buffer.allocUnsafeSlow(size);
+    return scratch.subarray(0, readSync(file, scratch, 0, size, 0));
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Views that last until the next call, or undefined if the file is not there. `name` is for messages. */
+export function peekPart(path: string, name: string, kind: Kind): Series | undefined {
+  const bytes = bytesAt(path);
+  if (!bytes) return undefined;
   const table = parse(bytes);
   const version = table?.schema.metadata.get(VERSION_KEY);
   if (!table?.numRows || !version)

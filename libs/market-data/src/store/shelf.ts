@@ -1,21 +1,24 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RangecastError } from '@rangecast/errors';
 import { formatInstant } from '@rangecast/notation';
 import { dayOf, monthOf, type Span } from '../calendar.ts';
 import { checkRows } from '../read/limits.ts';
-import { blank, concatenate, type Kind, type Series, viewSpan } from '../series.ts';
+import { blank, type Kind, mapColumns, type Series, viewSpan } from '../series.ts';
+import { SeriesBuilder } from '../series-builder.ts';
 import { removeDrafts } from '../write/atomic.ts';
 import { withSymbolLock } from './lock.ts';
 import { FORMAT_VERSION, type Manifest, readManifest, symbolFolder, writeManifest } from './manifest.ts';
 import { merge } from './merge.ts';
-import { readPart, writePart } from './part-file.ts';
+import { peekPart, writePart } from './part-file.ts';
 import { outside, union } from './spans.ts';
 
 /** New candles gather here, so that adding one does not rewrite its month. */
 const RECENT_FILE = 'recent.arrow';
 const MOST_RECENT_ROWS = 288;
+/** More than a file's schema and footer take. */
+const FRAMING_BYTES = 4096;
 const PART_FILE = /^\d{4}-\d\d(-\d\d)?\.arrow$/;
 
 export interface Addition<S> {
@@ -53,9 +56,23 @@ export class Shelf<S extends Series> {
     `${formatInstant(time).slice(0, this.kind === 'ticks' ? 10 : 7)}.arrow`;
   private listing = (): string[] => (existsSync(this.folder) ? readdirSync(this.folder).sort() : []);
 
-  private readFile(file: string): S {
+  /** The rows last only until the next file is read. */
+  private peekFile(file: string): S {
     const name = `data/${this.symbol}/${this.name}/${file}`;
-    return (readPart(join(this.folder, file), name, this.kind) ?? blank(this.kind, 0)) as S;
+    return (peekPart(join(this.folder, file), name, this.kind) ?? blank(this.kind, 0)) as S;
+  }
+
+  private readFile(file: string): S {
+    return mapColumns(this.peekFile(file), (column) => column.slice());
+  }
+
+  private filesIn([from, to]: Span): string[] {
+    return this.listing().filter((file) => {
+      const [start, end] = PART_FILE.test(file)
+        ? this.periodOf(Date.parse(file.replace('.arrow', '')))
+        : [NaN, NaN];
+      return start < to && end > from;
+    });
   }
 
   /** The spans known to be complete, less any whose file has been deleted. */
@@ -67,12 +84,10 @@ export class Shelf<S extends Series> {
   }
 
   /** The span's rows a file at a time, apart from recent candles. */
-  *parts([from, to]: Span, order: 'oldest' | 'newest' = 'oldest'): Generator<S> {
-    const files = this.listing().filter((file) => PART_FILE.test(file));
-    for (const file of order === 'oldest' ? files : files.reverse()) {
-      const [start, end] = this.periodOf(Date.parse(file.replace('.arrow', '')));
-      const rows = start < to && end > from ? viewSpan(this.readFile(file), from, to) : undefined;
-      if (rows?.time.length) yield rows;
+  *parts(span: Span): Generator<S> {
+    for (const file of this.filesIn(span)) {
+      const rows = viewSpan(this.readFile(file), ...span);
+      if (rows.time.length > 0) yield rows;
     }
   }
 
@@ -80,21 +95,24 @@ export class Shelf<S extends Series> {
   read(span: Span, count = Infinity): S {
     // A writer files recent candles before it removes them, so in this order none can be missed.
     const recent = viewSpan(this.readFile(RECENT_FILE), ...span);
-    const parts: S[] = [];
-    let rows = 0;
-    for (const part of this.parts(span, 'newest')) {
-      parts.unshift(part);
-      checkRows(`data/${this.symbol}`, (rows += part.time.length));
-      if (rows >= count) break;
+    const files = this.filesIn(span);
+    const rowBytes = 8 * Object.values(this.peekFile(files.at(-1) ?? RECENT_FILE)).filter(Boolean).length;
+    const rowsIn = (file: string): number => Math.floor(statSync(join(this.folder, file)).size / rowBytes);
+    // Sizes overstate rows a little, and the span may end anywhere in the newest file, so that one is not counted.
+    let [first, expected] = [files.length, 0];
+    for (let sure = 0; first > 0 && sure < count;) {
+      const rows = rowsIn(files[--first]);
+      expected += rows;
+      if (first < files.length - 1) sure += Math.max(0, rows - FRAMING_BYTES / rowBytes);
     }
-    if (parts.length === 0) return recent;
-    const overlapped = parts.findIndex(({ time }) => time[time.length - 1] >= recent.time[0]);
-    if (overlapped >= 0)
-      return concatenate([
-        ...parts.slice(0, overlapped),
-        merge(concatenate(parts.slice(overlapped)), recent).rows,
-      ]);
-    return concatenate(recent.time.length > 0 ? [...parts, recent] : parts);
+    checkRows(`data/${this.symbol}`, expected);
+    const builder = new SeriesBuilder<S>();
+    for (const file of files.slice(first))
+      builder.add(viewSpan(this.peekFile(file), ...span), expected + recent.time.length);
+    if (builder.rowCount === 0) return recent;
+    const isLater = recent.time[0] > builder.lastTime;
+    if (isLater) builder.add(recent);
+    return isLater ? builder.build() : merge(builder.build(), recent).rows;
   }
 
   /** Runs `work` as the symbol's only writer, provided that the symbol is new or of this market. */
@@ -128,7 +146,7 @@ export class Shelf<S extends Series> {
 
   private checkAgreement({ rows, onConflict }: Addition<S>): void {
     const { symbol, name } = this;
-    const [sample = this.readFile(RECENT_FILE)] = this.parts([-Infinity, Infinity], 'newest');
+    const sample = this.readFile(this.filesIn([-Infinity, Infinity]).at(-1) ?? RECENT_FILE);
     const odd = Object.keys(rows).find((field) => !rows[field] !== !sample[field]);
     if (odd && sample.time.length > 0 && rows.time.length > 0)
       throw new RangecastError(

@@ -4,7 +4,7 @@ import { hasPeers, runPeer } from '@rangecast/testing';
 import { describe, expect, test } from 'vitest';
 import { exchangeWith } from '../exchange.fixture.ts';
 import { importData, listData } from '../manage/index.ts';
-import { at, candlesBetween, csvOf, keepRows, rowsOf, saved, STEP } from '../market.fixture.ts';
+import { candlesBetween, csvOf, keepRows, rowsOf, saved, STEP } from '../market.fixture.ts';
 import { viewRows, viewSpan } from '../series.ts';
 
 const candles = candlesBetween('2024-01-25', '2024-02-05');

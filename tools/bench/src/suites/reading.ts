@@ -94,8 +94,9 @@ async function* files(library: Library, kind: Kind, options: SuiteOptions): Retu
   const plain = repeated(kind, text, 1);
   yield await compare(`the file of ${kind}, unpacked`, plain, 3);
   if (!options.large) return;
-  const large = repeated(kind, text, kind === 'ticks' ? 12 : 10);
+  // Twelve copies of the ticks make ten million.
   const times = kind === 'ticks' ? 12 : 10;
+  const large = repeated(kind, text, times);
   yield await compare(`${times} times the ${kind}`, large, 1);
   const [usual, many] = [plain, large].map((path) => once(load, { home: '', file: [path] }));
   yield {

@@ -9,6 +9,7 @@ const GROUPED = {
   point: /^[+-]?[1-9]\d{0,2}(?:(?:[ ,']\d{3})+|(?:,\d\d)+,\d{3})(?:\.\d*)?$/,
   comma: /^[+-]?[1-9]\d{0,2}(?:[ .']\d{3})+(?:,\d*)?$/,
 };
+const ENOUGH_VOTES = 25;
 const MAGNITUDES: Record<string, string> = { K: 'e3', M: 'e6', B: 'e9' };
 
 function parseText(text: string, mark: DecimalMark): number | undefined {
@@ -36,6 +37,7 @@ export function findDecimalMark(cells: unknown[], separator: string, name: strin
   const votes = { point: 0, comma: 0 };
   let twoWay: string | undefined;
   for (const cell of cells) {
+    if (votes.point + votes.comma >= ENOUGH_VOTES) break;
     if (typeof cell !== 'string' || !/[.,]/.test(cell)) continue;
     const [isPoint, isComma] = [
       parseText(cell, 'point') !== undefined,

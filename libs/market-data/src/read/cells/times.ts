@@ -11,6 +11,8 @@ export interface Time {
 
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 const LONGEST_TIME = 64;
+/** Eight digits are left to be a date. */
+const BARE_NUMBER = /^(?!\d{8}$)\d+(\.\d+)?$/;
 
 const DATES = [
   /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)/,
@@ -65,7 +67,10 @@ function parseText(text: string, order: DateOrder): Time | undefined {
 /** A date, with or without its time of day, or a bare number, which `timeOfNumber` then interprets. */
 export function parseTime(cell: unknown, order: DateOrder, mark?: DecimalMark): Time | undefined {
   if (cell instanceof Date) return { value: cell.getTime(), form: TimeForm.instant };
-  const text = typeof cell === 'string' ? parseText(cell.normalize('NFKC').trim(), order) : undefined;
+  const text =
+    typeof cell === 'string' && !BARE_NUMBER.test(cell)
+      ? parseText(cell.normalize('NFKC').trim(), order)
+      : undefined;
   if (text) return text;
   const value = parseNumber(cell, mark) ?? NaN;
   return Number.isNaN(value) ? undefined : { value, form: TimeForm.number };
@@ -89,6 +94,7 @@ export function instantOfNumber(value: number): number {
 export function clockOfNumber(value: number, resolutionMs = 1): number {
   if (value >= SERIAL_OF_EPOCH && value < 80_000)
     return Math.round(((value - SERIAL_OF_EPOCH) * DAY_MS) / resolutionMs) * resolutionMs;
+  if (value < 19_000_101) return NaN;
   return parseText(String(value).replace(/^\d{8}(?=\d)/, '$& '), 'dmy')?.value ?? NaN;
 }
 

@@ -11,6 +11,9 @@ import type { Dialect } from './sniff.ts';
 /** No row is shorter than 1,,\n */
 const MOST_ROWS = CHUNK_BYTES / 4;
 
+/** A new instance costs more than reading a small file does, so one is kept. */
+const idle: Kernel<CsvExports>[] = [];
+
 function rolesOf({ layout, width, sample }: Dialect, { notation }: RowParser): Uint8Array | undefined {
   const { time, clock, symbol, values } = layout;
   if ([time, ...values].some((column) => column >= width)) return undefined;
@@ -23,9 +26,14 @@ function rolesOf({ layout, width, sample }: Dialect, { notation }: RowParser): U
   return roles;
 }
 
+function countUp(places: Float64Array, start: number, count: number, first: number): void {
+  for (let row = 0; row < count; row++) places[start + row] = first + row;
+}
+
 /** Parses a file's text a buffer at a time. The kernel reads plain rows, and `RowParser` each row that it declines. */
 export class ChunkReader {
-  private readonly kernel = new Kernel<CsvExports>('csv');
+  private readonly kernel = idle.pop() ?? new Kernel<CsvExports>('csv');
+  private readonly arenaMark = this.kernel.exports.arenaTop();
   private readonly text: Buffer;
   private readonly draft: Draft;
   private readonly usesKernel: boolean;
@@ -45,8 +53,8 @@ export class ChunkReader {
     const symbol = sample[0]?.[layout.symbol ?? -1]?.trim() ?? '';
     reading.claimSymbol(symbol, place);
     const slots = layout.values.length + 1;
-    const [columns, forms, text] = [slots * MOST_ROWS * 8, MOST_ROWS, CHUNK_BYTES].map((bytes) =>
-      kernel.allocate(bytes),
+    const [columns, places, forms, text] = [slots * MOST_ROWS * 8, MOST_ROWS * 8, MOST_ROWS, CHUNK_BYTES].map(
+      (bytes) => kernel.allocate(bytes),
     );
     kernel.exports.configureReader(
       kernel.copyIn(roles ?? new Uint8Array(widest)),
@@ -67,7 +75,7 @@ export class ChunkReader {
         kernel.view(Float64Array, columns + slot * MOST_ROWS * 8, MOST_ROWS),
       ),
       forms: kernel.view(Uint8Array, forms, MOST_ROWS),
-      place: new Float64Array(MOST_ROWS),
+      place: kernel.view(Float64Array, places, MOST_ROWS),
     };
   }
 
@@ -85,6 +93,12 @@ export class ChunkReader {
     const batch = this.parse(this.filled, isUnended);
     if (this.filled > 0) this.reading.report('unreadable', this.place, 'a quote is never closed');
     return batch;
+  }
+
+  /** The last batch is not valid after this. */
+  release(): void {
+    this.kernel.exports.rewindArena(this.arenaMark);
+    idle[0] = this.kernel;
   }
 
   private overflows(cells: string[]): boolean {
@@ -121,8 +135,9 @@ export class ChunkReader {
       }
       if (this.usesKernel) {
         at = kernel.exports.readRows(base + at, base + length, rows, LIMITS.lineBytes) - base;
-        for (const end = rows + kernel.exports.rowsRead(); rows < end; rows++)
-          draft.place[rows] = this.place++;
+        const count = kernel.exports.rowsRead();
+        countUp(draft.place, rows, count, this.place);
+        [rows, this.place] = [rows + count, this.place + count];
       }
       const record = recordAt(text, at, this.dialect.separator);
       if (!record || record.end - at > LIMITS.lineBytes) break;
@@ -131,7 +146,7 @@ export class ChunkReader {
     }
     if (this.filled - at > LIMITS.lineBytes) throw lineTooLong(this.reading.where(this.place));
     this.filled = this.text.copy(this.text, 0, at, this.filled);
-    const columns = draft.columns.map((column) => column.slice(0, rows));
-    return this.parser.finish({ columns, forms: draft.forms, place: draft.place.slice(0, rows) });
+    const columns = draft.columns.map((column) => column.subarray(0, rows));
+    return this.parser.finish({ columns, forms: draft.forms, place: draft.place.subarray(0, rows) });
   }
 }

@@ -35,6 +35,13 @@ export async function* readCsv(input: Input, reading: Reading): AsyncGenerator<B
   const order = reading.options.date_order ?? (await findDateOrder(input, dialect));
   const parser = new RowParser(dialect.layout, { order, mark: dialect.mark }, reading);
   const reader = new ChunkReader(dialect, parser, reading, reading.begin(input.name, 'line') + dialect.line);
-  for await (const chunk of chunksFrom(input, dialect.start)) yield* reader.append(chunk);
+  let chunksAhead = (input.size ?? 0) / CHUNK_BYTES;
+  for await (const chunk of chunksFrom(input, dialect.start))
+    for (const batch of reader.append(chunk)) {
+      // The first chunk shows how long the lines are.
+      yield { ...batch, expectedRows: Math.ceil(1.05 * chunksAhead * batch.rows.time.length) };
+      chunksAhead = 0;
+    }
   yield reader.end();
+  reader.release();
 }

@@ -36,5 +36,6 @@ export function recordAt(text: Buffer, start: number, separator: string): CsvRec
 
 /** The length of the text's whole lines. A final carriage return may be half of a line end, so it waits. */
 export function wholeLinesLength(text: Buffer): number {
-  return Math.max(text.lastIndexOf(LINE_FEED), text.subarray(0, -1).lastIndexOf(CARRIAGE_RETURN)) + 1;
+  const length = text.lastIndexOf(LINE_FEED) + 1;
+  return length + text.subarray(length, -1).lastIndexOf(CARRIAGE_RETURN) + 1;
 }

@@ -4,7 +4,7 @@ import { layoutByShape } from '../layout/by-shape.ts';
 import type { Layout } from '../layout/layout.ts';
 import { LIMITS, lineTooLong } from '../limits.ts';
 import { invalidData, quoted, type ReadOptions } from '../reading.ts';
-import { recordAt } from './records.ts';
+import { recordAt, wholeLinesLength } from './records.ts';
 
 /** How a CSV file is written, as its first lines show. */
 export interface Dialect {
@@ -30,7 +30,7 @@ interface Line {
 /** A comma can also be a decimal mark, and a space part of a time, so they are tried last. */
 const SEPARATORS = ['\t', ';', '|', ',', ' '];
 const SNIFFED_LINES = 100;
-const SAMPLE_ROWS = 40;
+const SAMPLE_ROWS = 16;
 
 function firstLines(text: Buffer, separator: string): Line[] {
   const lines: Line[] = [];
@@ -43,7 +43,8 @@ function firstLines(text: Buffer, separator: string): Line[] {
 }
 
 const startsWithDigit = (cell: string): boolean => /^\s*\p{Sc}?[\p{Nd}.]/u.test(cell);
-const isData = ({ cells }: Line): boolean => cells.filter(startsWithDigit).length >= 2;
+const isData = ({ cells }: Line): boolean =>
+  cells.findIndex(startsWithDigit) < cells.findLastIndex(startsWithDigit);
 
 function dialectOf(
   separator: string,
@@ -76,13 +77,17 @@ function dialectOf(
   return { separator, layout, mark, width, widest, sample, start: first.start, line: first.line };
 }
 
+function checkLineLengths(text: Buffer, name: string): void {
+  for (let start = 0, length; text.length - start > LIMITS.lineBytes; start += length) {
+    length = wholeLinesLength(text.subarray(start, start + LIMITS.lineBytes + 1));
+    if (length === 0)
+      throw lineTooLong(`${name} line ${text.toString('latin1', 0, start).split(/\r\n?|\n/).length}`);
+  }
+}
+
 /** `text` is the start of the file, and ends with a line end if it is all of it. */
 export function sniff(text: Buffer, name: string, options: ReadOptions): Dialect {
-  const tooLong = text
-    .toString('latin1')
-    .split(/\r\n?|\n/)
-    .findIndex(({ length }) => length > LIMITS.lineBytes);
-  if (tooLong >= 0) throw lineTooLong(`${name} line ${tooLong + 1}`);
+  checkLineLengths(text, name);
   const splits = SEPARATORS.filter((separator) => text.includes(separator)).map((separator) => {
     const lines = firstLines(text, separator);
     const captions = lines

@@ -46,7 +46,12 @@ export async function decodeBi5(packed: Buffer, name: string, hour: number, scal
   const records = new DataView(bytes.buffer, bytes.byteOffset, size);
   const ticks = blankTicks(size / RECORD_BYTES);
   // Volumes are single-precision millions, so 0.82 arrives as 0.8199999928.
-  const volumeAt = (at: number): number => Number(records.getFloat32(at).toPrecision(7));
+  const rounded = new Map<number, number>();
+  const volumeAt = (at: number): number => {
+    const bits = records.getInt32(at);
+    if (!rounded.has(bits)) rounded.set(bits, Number(records.getFloat32(at).toPrecision(7)));
+    return rounded.get(bits)!;
+  };
   for (let row = 0, at = 0; at < size; row++, at += RECORD_BYTES) {
     const sinceHour = records.getUint32(at);
     if (sinceHour > 3_600_000) throw new Error('a tick outside its hour');
