@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
+import { deserialize } from 'node:v8';
 import { asRangecastError, RangecastError } from '@rangecast/errors';
 import { Queue, QueueEvents } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { Executor, RunOptions, Task } from '../task.ts';
 import type { TaskReply } from '../thread-message.ts';
 import { connect, PATIENCE_MS, redisFailure } from './connection.ts';
-import { decode, InputUploads, type JobData } from './payload.ts';
+import { InputUploads, type JobData } from './payload.ts';
 import { KEY_PREFIX, keysOf, purgeEndedRuns } from './protocol.ts';
 import { RollCall } from './roll-call.ts';
 
@@ -104,7 +105,7 @@ export async function openQueue({
         );
       const [reply] = await Promise.all([redis.getBuffer(keys.reply + id), redis.unlink(keys.reply + id)]);
       if (!reply) throw redisFailure(url, 'lost a result');
-      return decode(reply);
+      return deserialize(reply) as TaskReply;
     };
     try {
       return await unlessAborted(exchange(), signal, broken.signal);

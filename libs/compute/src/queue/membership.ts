@@ -19,8 +19,10 @@ export class Membership {
   private readonly downloads: InputDownloads;
   private readonly consumer: Worker<JobData>;
 
+  /** Arrays and results go over `redis`, and the tasks' locks are renewed over `control`. */
   constructor(
     private readonly redis: Redis,
+    control: Redis,
     private readonly pool: Executor,
     private readonly call: Call,
     onError: (error: Error) => void,
@@ -28,7 +30,7 @@ export class Membership {
     this.slots = pool.concurrency + 1;
     this.downloads = new InputDownloads(redis, keysOf(call.run).array);
     this.consumer = new Worker<JobData>(call.run, (job) => this.perform(job), {
-      connection: redis,
+      connection: control,
       prefix: KEY_PREFIX,
       concurrency: this.slots,
       // A dead worker's tasks return to the queue soon after their locks expire.

@@ -6,36 +6,37 @@ import { mapArrays, type TypedArray } from '../arrays.ts';
 // V8's format is the one that threads use, so NaN, -0 and undefined arrive as they do in a pool.
 
 export interface JobData {
-  /** The input, with each array replaced by a one-element array that indexes `arrays`. */
+  /** The input, with each array replaced by a one-element array that indexes `hashes`. */
   skeleton: string;
-  /** A content hash, or the array itself where that is about as short. */
-  arrays: ({ hash: string } | { inline: string })[];
+  hashes: string[];
 }
 
-const INLINE_BYTES = 256;
 /** How much of the arrays that no task needs just now is kept, in Redis and in each worker. */
 const CACHE_BYTES = 256 << 20;
+/** A command for each array costs more than a small array does, and one for all would copy too much at once. */
+const COMMAND_BYTES = 16 << 20;
 
-/** Each array gets a buffer of its own, as it has after a trip between threads. */
-export function decode<Value>(bytes: Buffer): Value {
-  return mapArrays(deserialize(bytes), (array) => Uint8Array.prototype.slice.call(array)) as Value;
-}
-
-const hashes = new WeakMap<TypedArray, string>();
+const knownHashes = new WeakMap<TypedArray, string>();
 
 function hashOf(array: TypedArray): string {
-  let hash = hashes.get(array);
+  let hash = knownHashes.get(array);
   if (!hash) {
     hash = createHash('sha256').update(`${array.constructor.name}:`).update(array).digest('base64url');
-    hashes.set(array, hash);
+    knownHashes.set(array, hash);
   }
   return hash;
 }
 
+/** Moves an entry to the end of its map, which keeps the least recently used first. */
+function touch<Entry>(cache: Map<string, Entry>, hash: string, entry: Entry): Entry {
+  cache.delete(hash);
+  cache.set(hash, entry);
+  return entry;
+}
+
 /** The coordinator's side: puts each distinct array in Redis once, however many tasks read it. */
 export class InputUploads {
-  /** Least recently used first. */
-  private readonly uploads = new Map<string, { bytes: number; users: number; sent: Promise<unknown> }>();
+  private readonly uploads = new Map<string, { bytes: number; users: number }>();
   private bytes = 0;
 
   constructor(
@@ -43,96 +44,84 @@ export class InputUploads {
     private readonly keyPrefix: string,
   ) {}
 
-  /** `release` says that the task has ended. */
+  /** Later commands on the same connection find the arrays in place. `release` says that the task has ended. */
   pack(input: unknown): { data: JobData; sent: Promise<unknown>; release: () => void } {
     const arrays: TypedArray[] = [];
     const skeleton = serialize(mapArrays(input, (array) => Uint32Array.of(arrays.push(array) - 1)));
-    const used = arrays.filter((array) => array.byteLength > INLINE_BYTES).map((array) => this.use(array));
-    return {
-      data: {
-        skeleton: skeleton.toString('base64'),
-        arrays: arrays.map((array) =>
-          array.byteLength > INLINE_BYTES
-            ? { hash: hashOf(array) }
-            : { inline: serialize(array).toString('base64') },
-        ),
-      },
-      sent: Promise.all(used.map(({ sent }) => sent)),
-      release: () => {
-        for (const upload of used) upload.users--;
-        this.evict();
-      },
+    const hashes = arrays.map(hashOf);
+    const commands: Promise<unknown>[] = [];
+    let batch: (string | Buffer)[] = [];
+    let batchBytes = 0;
+    const used = arrays.map((array, at) => {
+      let upload = this.uploads.get(hashes[at]);
+      if (!upload) {
+        upload = { bytes: array.byteLength, users: 0 };
+        batch.push(this.keyPrefix + hashes[at], serialize(array));
+        this.bytes += upload.bytes;
+        batchBytes += upload.bytes;
+      }
+      if (batch.length > 0 && (batchBytes >= COMMAND_BYTES || at === arrays.length - 1)) {
+        commands.push(this.redis.mset(batch));
+        [batch, batchBytes] = [[], 0];
+      }
+      upload.users++;
+      return touch(this.uploads, hashes[at], upload);
+    });
+    const release = (): void => {
+      for (const upload of used) upload.users--;
+      this.evict();
     };
-  }
-
-  private use(array: TypedArray): { users: number; sent: Promise<unknown> } {
-    const hash = hashOf(array);
-    let upload = this.uploads.get(hash);
-    if (!upload) {
-      upload = {
-        bytes: array.byteLength,
-        users: 0,
-        sent: this.redis.set(this.keyPrefix + hash, serialize(array)),
-      };
-      this.bytes += upload.bytes;
-    }
-    this.uploads.delete(hash);
-    this.uploads.set(hash, upload);
-    upload.users++;
-    return upload;
+    return { data: { skeleton: skeleton.toString('base64'), hashes }, sent: Promise.all(commands), release };
   }
 
   private evict(): void {
+    const keys: string[] = [];
     for (const [hash, { bytes, users }] of this.uploads) {
-      if (this.bytes <= CACHE_BYTES) return;
+      if (this.bytes <= CACHE_BYTES) break;
       if (users > 0) continue;
       this.uploads.delete(hash);
       this.bytes -= bytes;
-      // If this fails, so does the run, whose keys then all go.
-      this.redis.unlink(this.keyPrefix + hash).catch(() => undefined);
+      keys.push(this.keyPrefix + hash);
     }
+    // If this fails, so does the run, whose keys then all go.
+    if (keys.length > 0) this.redis.unlink(keys).catch(() => undefined);
   }
 }
 
 /** A worker's side: fetches each distinct array once. */
 export class InputDownloads {
-  /** Least recently used first. */
-  private readonly downloads = new Map<string, { bytes: number; array: Promise<TypedArray> }>();
+  private readonly arrays = new Map<string, TypedArray>();
   private bytes = 0;
+  private turn: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly redis: Redis,
     private readonly keyPrefix: string,
   ) {}
 
-  async unpack({ skeleton, arrays: references }: JobData): Promise<unknown> {
-    const arrays = await Promise.all(
-      references.map(async (reference) =>
-        'hash' in reference ? this.fetch(reference.hash) : decode(Buffer.from(reference.inline, 'base64')),
-      ),
-    );
-    for (const [hash, { bytes }] of this.downloads) {
+  /** Tasks take turns, so that two which share an array do not both fetch it. */
+  unpack(data: JobData): Promise<unknown> {
+    const input = this.turn.then(() => this.assemble(data));
+    this.turn = input.catch(() => undefined);
+    return input;
+  }
+
+  private async assemble({ skeleton, hashes }: JobData): Promise<unknown> {
+    const missing = [...new Set(hashes)].filter((hash) => !this.arrays.has(hash));
+    const fetched =
+      missing.length > 0 ? await this.redis.mgetBuffer(missing.map((hash) => this.keyPrefix + hash)) : [];
+    fetched.forEach((stored, at) => {
+      if (!stored) throw new Error('its input is no longer in Redis');
+      const array = deserialize(stored) as TypedArray;
+      this.arrays.set(missing[at], array);
+      this.bytes += array.byteLength;
+    });
+    const arrays = hashes.map((hash) => touch(this.arrays, hash, this.arrays.get(hash)!));
+    for (const [hash, { byteLength }] of this.arrays) {
       if (this.bytes <= CACHE_BYTES) break;
-      if (bytes > 0) this.downloads.delete(hash);
-      this.bytes -= bytes;
+      this.arrays.delete(hash);
+      this.bytes -= byteLength;
     }
     return mapArrays(deserialize(Buffer.from(skeleton, 'base64')), ([index]) => arrays[index]);
-  }
-
-  private fetch(hash: string): Promise<TypedArray> {
-    const download = this.downloads.get(hash) ?? { bytes: 0, array: this.download(hash) };
-    this.downloads.delete(hash);
-    this.downloads.set(hash, download);
-    return download.array;
-  }
-
-  private async download(hash: string): Promise<TypedArray> {
-    const stored = await this.redis.getBuffer(this.keyPrefix + hash).catch(() => null);
-    if (!stored) {
-      this.downloads.delete(hash);
-      throw new Error('its input could not be read from Redis');
-    }
-    this.bytes += this.downloads.get(hash)!.bytes = stored.length;
-    return decode<TypedArray>(stored);
   }
 }

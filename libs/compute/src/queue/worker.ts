@@ -31,7 +31,7 @@ export async function startQueueWorker({
 }: QueueWorkerOptions): Promise<QueueWorker> {
   const name = `${hostname()}/${process.pid}/${randomBytes(2).toString('hex')}`;
   const redis = await connect(url, PATIENCE_MS, { retryStrategy: () => RECONNECT_MS });
-  // Calls and answers have their own connections, so that a large result cannot delay them.
+  // Calls, answers and locks have their own connections, so that a large result cannot delay them.
   const [control, subscriber] = [redis.duplicate(), redis.duplicate()];
   const memberships = new Map<string, Membership>();
   const refused = new Set<string>();
@@ -66,7 +66,7 @@ export async function startQueueWorker({
         log(`Refused run ${run}: it needs version ${call.version}, and this is ${version}.`);
       refused.add(run);
     } else if (!memberships.has(run) && !isClosing) {
-      memberships.set(run, new Membership(redis, pool, call, report));
+      memberships.set(run, new Membership(redis, control, pool, call, report));
       log(`Joined run ${run}.`);
     }
     memberships.get(run)?.hear(call);

@@ -30,7 +30,7 @@ async function checkWhole(home: string, served: Record<string, string>): Promise
   assert.equal(Object.keys(predictions).length, 4);
   let changed = 0;
   for (const [horizon, { model_version }] of Object.entries(predictions)) {
-    const { live, previous } = readLog(home, 'DEMO', horizon).at(-1)!;
+    const { live, previous } = readLog(home, 'DEMO', horizon).at(-1);
     assert.equal(model_version, live);
     if (model_version === served[horizon]) continue;
     assert.equal(previous, served[horizon] ?? null);

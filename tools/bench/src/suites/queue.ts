@@ -70,7 +70,7 @@ async function* compare(
   const markets = SYMBOLS.map(
     (symbol, seed) => [symbol, walkCandles(samples + 1300, seededRandom(seed))] as const,
   );
-  const end = markets[0][1].time.at(-1)!;
+  const end = markets[0][1].time.at(-1);
   const binance = await startBinance({ candles: Object.fromEntries(markets), now: end });
   try {
     const home = scratchFolder();
