@@ -1,4 +1,4 @@
-import { parseOptions } from '@rangecast/errors';
+import { parseOptions, RangecastError } from '@rangecast/errors';
 import { checkDataset, type Dataset } from './dataset.ts';
 import { bestClasses, type Labels, targetsOf } from './labels.ts';
 import { learnerOf } from './learners.ts';
@@ -12,10 +12,14 @@ export interface FitOptions {
 }
 
 export function progressOf({ onProgress, signal }: FitOptions): Progress {
-  signal?.throwIfAborted();
+  const checkSignal = (): void => {
+    if (signal?.aborted)
+      throw new RangecastError('cancelled', 'Fitting was cancelled.', { cause: signal.reason });
+  };
+  checkSignal();
   return (fraction) => {
-    signal?.throwIfAborted();
     onProgress?.(fraction);
+    checkSignal();
   };
 }
 

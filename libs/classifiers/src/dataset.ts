@@ -5,13 +5,15 @@ export type Column = Float32Array | Float64Array;
 /** A table of numbers, one array a feature. */
 export interface Dataset {
   columns: Column[];
+  /** Used only in messages. */
+  names?: string[];
 }
 
 /** Beyond this, squares overflow the kernels' 32-bit floats. */
 const LARGEST_VALUE = 1e18;
 
 /** Returns the number of rows, once the columns are known to be of one length and to hold only numbers. */
-export function checkDataset({ columns }: Dataset, expectedColumns?: number): number {
+export function checkDataset({ columns, names }: Dataset, expectedColumns?: number): number {
   if (expectedColumns !== undefined && columns.length !== expectedColumns)
     throw new RangecastError(
       'feature_mismatch',
@@ -21,16 +23,17 @@ export function checkDataset({ columns }: Dataset, expectedColumns?: number): nu
     throw new RangecastError('invalid_data', 'The data has no columns. Pass at least one.');
   const rowCount = columns[0].length;
   columns.forEach((column, index) => {
+    const name = names ? JSON.stringify(names[index]) : index;
     if (column.length !== rowCount)
       throw new RangecastError(
         'invalid_data',
-        `Column ${index} has ${column.length} rows, but column 0 has ${rowCount}. Pass columns of one length.`,
+        `Column ${name} has ${column.length} rows, but the first has ${rowCount}. Pass columns of one length.`,
       );
     for (let row = 0; row < rowCount; row++)
       if (!(Math.abs(column[row]) <= LARGEST_VALUE))
         throw new RangecastError(
           'invalid_data',
-          `Column ${index} holds ${column[row]} in row ${row}; values must be finite and within ±1e18. Drop or fill that row.`,
+          `Column ${name} holds ${column[row]} in row ${row}; values must be finite and within ±1e18. Drop or fill that row.`,
         );
   });
   return rowCount;

@@ -31,6 +31,7 @@ export function inputCount({ scaler, pca, model }: Pipeline): number {
 
 /** The rows as the pipeline's classifier takes them. */
 export function preprocess({ scaler, pca, model }: Pipeline, data: Dataset): Dataset {
+  inputCount({ scaler, pca, model });
   const scaled = scaler ? applyScaler(scaler, data) : data;
   return pca ? applyPca(pca, scaled, model.feature_count) : scaled;
 }

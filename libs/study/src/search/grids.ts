@@ -1,4 +1,5 @@
 import type { ClassifierKind, Params } from '@rangecast/classifiers';
+import { RangecastError } from '@rangecast/errors';
 
 /** The values to try for each parameter. Every combination is a cell. */
 export type Grid<Kind extends ClassifierKind = ClassifierKind> = {
@@ -28,8 +29,16 @@ export const GRIDS: { [Kind in ClassifierKind]: Grid<Kind> } = {
   boost: { learning_rate: [0.1], max_depth: [2, 4, 6], n_estimators: [25, 50, 100, 200], subsample: [0.8] },
 };
 
+const MAX_CELLS = 10_000;
+
 /** Every combination, with the last parameter changing fastest. */
 export function gridCells(grid: Record<string, unknown[]>): object[] {
+  const count = Object.values(grid).reduce((product, { length }) => product * length, 1);
+  if (count > MAX_CELLS)
+    throw new RangecastError(
+      'limit_exceeded',
+      `The grid has ${count} cells, and the limit is ${MAX_CELLS}. List fewer values.`,
+    );
   return Object.entries(grid).reduce<object[]>(
     (cells, [name, values]) => cells.flatMap((cell) => values.map((value) => ({ ...cell, [name]: value }))),
     [{}],

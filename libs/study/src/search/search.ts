@@ -8,8 +8,9 @@ import {
   parseParams,
 } from '@rangecast/classifiers';
 import type { Executor, RunOptions } from '@rangecast/compute';
-import { RangecastError } from '@rangecast/errors';
+import { parseOptions, RangecastError } from '@rangecast/errors';
 import { type Fold, successiveHalving } from '@rangecast/evaluation/search';
+import * as z from 'zod';
 import { type Grid, gridCells, GRIDS } from './grids.ts';
 import { familyOf, planRounds, type Round, type SearchStrategy } from './schedule.ts';
 import { type Rows, selectRows } from './tasks.ts';
@@ -51,11 +52,26 @@ export interface SearchResult<Kind extends ClassifierKind = ClassifierKind> {
   rounds: { cells: number; rows: number; folds: number }[];
 }
 
+const settingsSchema = z.object({
+  strategy: z.enum(['halving', 'full']),
+  grid: z.record(z.string(), z.array(z.unknown()).min(1)).optional(),
+});
+
 const mean = (values: number[]): number => values.reduce((sum, value) => sum + value) / values.length;
 
 function checkedRows({ data = { columns: [] }, labels = [] }: Partial<LabelledData>): Rows {
   checkLabelledData({ data, labels });
   return { data, labels: new Int32Array(labels) };
+}
+
+function foldRows(all: Rows, rows: Int32Array): Rows {
+  const stray = rows.findIndex((row) => !(row in all.labels));
+  if (stray >= 0)
+    throw new RangecastError(
+      'invalid_input',
+      `A fold names row ${rows[stray]}, and the data has ${all.labels.length} rows. Make the folds from the same rows.`,
+    );
+  return selectRows(all, rows);
 }
 
 function resolveFolds(request: Partial<LabelledData> & { folds: SearchFold[] }): RowFold[] {
@@ -65,8 +81,7 @@ function resolveFolds(request: Partial<LabelledData> & { folds: SearchFold[] }):
   return request.folds.map((fold, index) => {
     const resolve = (part: 'train' | 'validation'): Rows => {
       const given = fold[part];
-      const rows =
-        'data' in given ? checkedRows(given) : selectRows((shared ??= checkedRows(request)), given);
+      const rows = 'data' in given ? checkedRows(given) : foldRows((shared ??= checkedRows(request)), given);
       if (rows.labels.length === 0)
         throw new RangecastError(
           'insufficient_data',
@@ -85,6 +100,7 @@ export async function searchClassifier<Kind extends ClassifierKind>(
   { signal, onProgress }: RunOptions = {},
 ): Promise<SearchResult<Kind>> {
   const { kind, strategy = 'halving', seed = 0, grid = GRIDS[kind] } = request;
+  parseOptions(settingsSchema, { strategy, grid });
   const seeded = 'random_state' in parseParams(kind) ? { random_state: seed } : {};
   const candidates = gridCells(grid as Record<string, unknown[]>).map((cell) =>
     parseParams(kind, { ...seeded, ...cell }),
