@@ -56,7 +56,7 @@ export function readDate(isDayFirst: bool): f64 {
   }
   lastDate = readNewDate(isDayFirst);
   lastText = text;
-  lastMask = isNaN(lastDate) ? 0 : (2 << (<i32>(Cursor.at - start))) - 1;
+  lastMask = isNaN(lastDate) ? 0 : (2 << i32(Cursor.at - start)) - 1;
   return lastDate;
 }
 

@@ -121,6 +121,8 @@ describe('ticks', () => {
     const put = (series) => importData(request({ file: [saved(csvOf(series))] }), { replace: false });
     expect([(await put(ticks)).added, (await put(ticks)).added]).toEqual([ticks.time.length, 0]);
     await expect(put({ ...ticks, bid: ticks.bid.with(9, 1) })).rejects.toThrow('different values at 1 of');
+    const shifted = { ...ticks, time: ticks.time.map((time) => time + 7) };
+    await expect(put(shifted)).rejects.toThrow('Check --timezone');
     expect((await loadTicks(request())).ticks).toEqual(ticks);
   });
 });

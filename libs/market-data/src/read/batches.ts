@@ -53,7 +53,7 @@ async function tablesOf(
   ];
 }
 
-async function* readContent(content: Content, reading: Reading): AsyncGenerator<Batch> {
+async function* readContent(content: Content, reading: Reading): AsyncGenerator<Batch, void> {
   let place = reading.begin(content.name, 'row') + 1;
   const tables = await tablesOf(content, reading, place);
   if (!tables) return yield* readCsv(content, reading);

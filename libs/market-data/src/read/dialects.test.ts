@@ -3,7 +3,7 @@ import { hasTestData, testDataPath } from '@rangecast/testing';
 import { describe, expect, test } from 'vitest';
 import { findGaps, loadCandles } from '../index.ts';
 import { checkData } from '../manage/index.ts';
-import { at, readPath, readText, rowsOf, STEP } from '../market.fixture.ts';
+import { at, csvOf, readPath, readText, rowsOf, STEP } from '../market.fixture.ts';
 
 const noon = at('2025-09-01T12:00:00');
 const quote = [noon + 37, 1.1, 1.2];
@@ -121,7 +121,9 @@ describe.skipIf(!hasTestData)('real files', () => {
     (await loadCandles({ home: '', file: [testDataPath(`candles/${name}`)] })).candles;
 
   test('compressed Feather and CSV give the same candles', async () =>
-    expect(await load('ETH_USDT-5m.feather')).toEqual(await load('ETHUSDT-5m-2024.csv.gz')));
+    expect(csvOf(await load('ETH_USDT-5m.feather')) === csvOf(await load('ETHUSDT-5m-2024.csv.gz'))).toBe(
+      true,
+    ));
 
   test('stamps that turn to microseconds mid-file leave no gap', async () => {
     const { time } = await load('BTCUSDT-5m-2023-03_2025-08.csv.gz');

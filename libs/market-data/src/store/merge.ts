@@ -12,10 +12,14 @@ export interface Merged<S> {
 const areAlike = (one: number, other: number, tolerance: number): boolean =>
   Math.abs(one - other) <= tolerance * Math.abs(one);
 
-/** Merges by time. Rows that share a time count as one thing, and `winner` says whose to keep when they differ. */
+/**
+ * Merges by time. Rows that share a time count as one thing, and `winner` says whose to keep when they differ.
+ * A row also contradicts the other series if it falls between two of its rows that are at most `stepMs` apart.
+ */
 export function merge<S extends Series>(
   held: S,
   incoming: S,
+  stepMs: number,
   winner: 'held' | 'incoming' = 'held',
 ): Merged<S> {
   const [heldRows, rows] = [held.time.length, incoming.time.length];
@@ -28,6 +32,7 @@ export function merge<S extends Series>(
   const columns = Object.entries(both).flatMap(([name, column]) =>
     column && name !== 'time' ? { column, tolerance: name.endsWith('_volume') ? 1e-6 : 1e-12 } : [],
   );
+  const leavesNoRoom = (other: S, next: number): boolean => other.time[next] - other.time[next - 1] <= stepMs;
   const picked: number[] = [];
   const conflicts: number[] = [];
   let added = 0;
@@ -41,10 +46,16 @@ export function merge<S extends Series>(
       isSame = columns.every(({ column, tolerance }) =>
         areAlike(column[firstA + row], column[firstB + row], tolerance),
       );
-    const isConflict = a > firstA && b > firstB && !isSame;
+    const [isHeld, isIncoming] = [a > firstA, b > firstB];
+    const isConflict = isHeld
+      ? isIncoming
+        ? !isSame
+        : winner === 'incoming' && leavesNoRoom(incoming, b - heldRows)
+      : leavesNoRoom(held, a);
     if (isConflict) conflicts.push(instant);
-    if (a === firstA) added += b - firstB;
-    const [start, end] = a === firstA || (isConflict && winner === 'incoming') ? [firstB, b] : [firstA, a];
+    const takesIncoming = isConflict ? winner === 'incoming' : !isHeld;
+    if (takesIncoming && !isHeld) added += b - firstB;
+    const [start, end] = takesIncoming ? [firstB, b] : [firstA, a];
     for (let row = start; row < end; row++) picked.push(row);
   }
   return { rows: pickRows(both, picked), added, conflicts };

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { RangecastError } from '@rangecast/errors';
-import { formatInstant } from '@rangecast/notation';
-import { dayOf, monthOf, type Span } from '../calendar.ts';
+import { formatInstant, intervalMs } from '@rangecast/notation';
+import { dayOf, MINUTE_MS, monthOf, type Span } from '../calendar.ts';
 import { checkRows } from '../read/limits.ts';
 import { blank, type Kind, mapColumns, type Series, viewSpan } from '../series.ts';
 import { SeriesBuilder } from '../series-builder.ts';
@@ -39,7 +39,9 @@ const spanOfRows = ({ time }: Series): Span => [time[0], time[time.length - 1] +
  */
 export class Shelf<S extends Series> {
   readonly kind: Kind;
-  readonly folder: string;
+  private readonly folder: string;
+  /** Rows this close together leave no room for others between them. */
+  private readonly stepMs: number;
 
   /** `name` is an interval, such as 5m, or ticks. */
   constructor(
@@ -48,6 +50,7 @@ export class Shelf<S extends Series> {
     readonly name: string,
   ) {
     this.kind = name === 'ticks' ? 'ticks' : 'candles';
+    this.stepMs = name === 'ticks' ? MINUTE_MS : intervalMs(name);
     this.folder = join(symbolFolder(home, symbol), name);
   }
 
@@ -112,7 +115,7 @@ export class Shelf<S extends Series> {
     if (builder.rowCount === 0) return recent;
     const isLater = recent.time[0] > builder.lastTime;
     if (isLater) builder.add(recent);
-    return isLater ? builder.build() : merge(builder.build(), recent).rows;
+    return isLater ? builder.build() : merge(builder.build(), recent, this.stepMs).rows;
   }
 
   /** Runs `work` as the symbol's only writer, provided that the symbol is new or of this market. */
@@ -155,7 +158,7 @@ export class Shelf<S extends Series> {
       );
     if (onConflict !== 'refuse') return;
     const conflicts = [...this.periodsOf(rows)].flatMap(
-      ([, part]) => merge(this.read(spanOfRows(part)), part).conflicts,
+      ([, part]) => merge(this.read(this.periodOf(part.time[0])), part, this.stepMs).conflicts,
     );
     if (conflicts.length > 0)
       throw new RangecastError(
@@ -188,13 +191,13 @@ export class Shelf<S extends Series> {
 
     const winner = onConflict === 'replace' ? 'incoming' : 'held';
     const recent = this.readFile(RECENT_FILE);
-    const pending = merge(recent, rows, winner);
+    const pending = merge(recent, rows, this.stepMs, winner);
     const outcome = { added: pending.added, conflicts: pending.conflicts.length };
     const isTopUp =
       this.kind === 'candles' && onConflict === 'keep' && pending.rows.time.length <= MOST_RECENT_ROWS;
     if (isTopUp && pending.added > 0) await put(RECENT_FILE, pending.rows);
     for (const [file, part] of isTopUp ? [] : this.periodsOf(pending.rows)) {
-      const merged = merge(this.readFile(file), part, winner);
+      const merged = merge(this.readFile(file), part, this.stepMs, winner);
       outcome.added -= part.time.length - merged.added;
       outcome.conflicts += merged.conflicts.length;
       if (merged.added > 0 || merged.conflicts.length > 0) await put(file, merged.rows);

@@ -117,6 +117,15 @@ describe('importing', () => {
     expect((await load()).candles).toEqual(changed);
   });
 
+  test('candles that fall between stored ones contradict them too', async () => {
+    const { load, put } = await setUp();
+    await put(viewRows(candles, 0, 100));
+    const shifted = viewRows({ ...candles, time: candles.time.map((time) => time + 60_000) }, 0, 100);
+    await expect(put(shifted)).rejects.toThrow('different values at 99 of');
+    await put(shifted, { replace: true });
+    expect(viewRows((await load()).candles, 1)).toEqual(shifted);
+  });
+
   test('markets are never mixed', async () => {
     const { load, put } = await setUp();
     await load({ count: 5 });

@@ -55,7 +55,11 @@ function readHeld({ home }: CandleRequest, symbol: string, selection: Selection)
   const names = Object.keys(readManifest(home, symbol)?.series ?? {}).filter((name) => name !== 'ticks');
   names.sort((one, other) => intervalMs(other) - intervalMs(one));
   const name = names.find((name) => selection.intervalMs % intervalMs(name) === 0) ?? names.at(-1);
-  return name === undefined ? undefined : read(new Shelf(home, symbol, name), selection, -Infinity);
+  if (name === undefined) return undefined;
+  const found = read(new Shelf(home, symbol, name), selection, -Infinity);
+  if (names.length > 1)
+    found.notes.push(`Of the stored intervals (${names.join(', ')}), only ${name} was read.`);
+  return found;
 }
 
 export async function storedCandles(request: CandleRequest): Promise<LoadedCandles> {

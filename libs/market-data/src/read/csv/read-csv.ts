@@ -27,7 +27,7 @@ async function findDateOrder(input: Input, { sample, layout, start }: Dialect): 
   return search.conclude(input.name);
 }
 
-export async function* readCsv(input: Input, reading: Reading): AsyncGenerator<Batch> {
+export async function* readCsv(input: Input, reading: Reading): AsyncGenerator<Batch, void> {
   const head = await headOf(input, SNIFFED_BYTES);
   const text =
     head.length < SNIFFED_BYTES ? Buffer.concat([head, Buffer.from('\n')]) : head.subarray(0, SNIFFED_BYTES);
