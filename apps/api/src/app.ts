@@ -1,6 +1,7 @@
 import { asRangecastError, RangecastError } from '@rangecast/errors';
 import { Hono, type MiddlewareHandler } from 'hono';
 import { routePath } from 'hono/route';
+import { classifyRoutes } from './forecasts/classify.ts';
 import { ForecastDesk } from './forecasts/desk.ts';
 import { historyRoutes } from './forecasts/history.ts';
 import { predictRoutes } from './forecasts/predict.ts';
@@ -13,7 +14,7 @@ import { upkeepRoutes } from './models/upkeep.ts';
 import { type OpenApiDocument, openApiDocument } from './openapi/document.ts';
 import { referencePage } from './openapi/reference.ts';
 import { dashboardRoutes } from './operations/dashboard.ts';
-import { createMetrics, type Metrics } from './operations/metrics.ts';
+import { createMetrics } from './operations/metrics.ts';
 import { serviceRoutes } from './operations/routes.ts';
 import { analysisRoutes } from './runs/analyses.ts';
 import { runRoutes } from './runs/records.ts';
@@ -21,7 +22,7 @@ import { trainingRoutes } from './runs/training.ts';
 import type { AppOptions, Services } from './services.ts';
 
 /** Counts and logs each request. Neither its query nor its headers reach the log, so the token cannot. */
-function observing({ log }: Services, metrics: Metrics): MiddlewareHandler {
+function observing({ log, metrics }: Services): MiddlewareHandler {
   return async (c, next) => {
     const startedAt = performance.now();
     await next();
@@ -41,17 +42,18 @@ function observing({ log }: Services, metrics: Metrics): MiddlewareHandler {
   };
 }
 
-const routesOf = (services: Services, metrics: Metrics) =>
+const routesOf = (services: Services) =>
   new Hono<AppEnv>()
     .route('/api', trainingRoutes(services))
     .route('/api', predictRoutes(services))
     .route('/api', streamRoutes(services))
     .route('/api', historyRoutes(services))
+    .route('/api', classifyRoutes(services))
     .route('/api', analysisRoutes(services))
     .route('/api', runRoutes(services))
     .route('/api', modelRoutes(services))
     .route('/api', upkeepRoutes(services))
-    .route('/', serviceRoutes(services, metrics));
+    .route('/', serviceRoutes(services));
 
 /** For Hono's typed client. */
 export type AppType = ReturnType<typeof routesOf>;
@@ -59,18 +61,23 @@ export type AppType = ReturnType<typeof routesOf>;
 export function createApp(options: AppOptions): Hono<AppEnv> {
   const { context } = options.runner;
   const desk = new ForecastDesk(context, options.config.forecast_log_days, options.log);
-  const services = { ...options, home: context.home, now: context.now, desk };
-  const metrics = createMetrics(context.home);
+  const services = {
+    ...options,
+    home: context.home,
+    now: context.now,
+    desk,
+    metrics: createMetrics(context.home),
+  };
   const admit = admission(services);
 
   const app = new Hono<AppEnv>();
   let document: OpenApiDocument | undefined;
   const described = (): OpenApiDocument => (document ??= openApiDocument(app.routes));
-  app.use(observing(services, metrics), (c, next) => {
+  app.use(observing(services), (c, next) => {
     c.set('admit', admit);
     return next();
   });
-  app.route('/', routesOf(services, metrics));
+  app.route('/', routesOf(services));
   app.get('/api/openapi.json', (c) => c.json(described()));
   app.get('/api/docs', (c) => c.html(referencePage(described())));
   app.route('/', dashboardRoutes());

@@ -4,7 +4,7 @@ import { formatInstant, instantSchema } from '@rangecast/notation';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { type AppEnv, getting, symbolParam } from '../http/operation.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup } from '../services.ts';
 import { candlesSchema, historySchema } from './replies.ts';
 import { sharedWork } from './shared-work.ts';
 
@@ -31,7 +31,7 @@ const candles = getting({
   replies: { 200: candlesSchema },
 });
 
-export const historyRoutes = ({ desk, runner: { context }, home, now }: Services) => {
+export const historyRoutes = (({ desk, runner: { context }, home, now }) => {
   const sharedHistory = sharedWork<ForecastHistory>(now);
   const sharedCandles = sharedWork<LoadedCandles>(now);
   return new Hono<AppEnv>()
@@ -69,4 +69,4 @@ export const historyRoutes = ({ desk, runner: { context }, home, now }: Services
         },
       });
     });
-};
+}) satisfies RouteGroup;

@@ -9,8 +9,9 @@ import { Hono, type TypedResponse } from 'hono';
 import * as z from 'zod';
 import { publicError } from '../http/errors.ts';
 import { type AppEnv, getting, posting, symbolParam } from '../http/operation.ts';
+import { rowsSchema } from '../http/options.ts';
 import { failureSchema } from '../openapi/failure.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup } from '../services.ts';
 import { forecastSchema } from './replies.ts';
 import { sharedWork } from './shared-work.ts';
 
@@ -61,20 +62,15 @@ const fromCandles = posting({
   access: 'read',
   params: symbolParam,
   options: extrasSchema.extend({
-    candles: z
-      .union(
-        [z.array(z.unknown()), z.record(z.string(), z.unknown())],
-        'expected a list of rows or an object of columns',
-      )
-      .describe(
-        'Rows of time, open, high, low, close and volume, Binance kline arrays, or an object of columns',
-      ),
+    candles: rowsSchema.describe(
+      'Rows of time, open, high, low, close and volume, Binance kline arrays, or an object of columns',
+    ),
   }),
   rowsKey: 'candles',
   replies: { 200: forecastSchema },
 });
 
-export const predictRoutes = ({ desk, runner, now }: Services) => {
+export const predictRoutes = (({ desk, runner, now }) => {
   const reproduce = sharedWork<Forecast>(now);
   return new Hono<AppEnv>()
     .get('/predict/:symbol', one, async (c) => {
@@ -103,4 +99,4 @@ export const predictRoutes = ({ desk, runner, now }: Services) => {
       const forecaster = await desk.forecaster(c.req.valid('param').symbol);
       return c.json(await forecaster.predict(candles, extras));
     });
-};
+}) satisfies RouteGroup;

@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import { type SSEStreamingApi, streamSSE } from 'hono/streaming';
 import * as z from 'zod';
 import { type AppEnv, getting } from '../http/operation.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup } from '../services.ts';
 import { Broadcast, type Bulletin } from './broadcast.ts';
 import { extrasSchema, symbolsSchema } from './predict.ts';
 
@@ -51,7 +51,7 @@ async function relay(
   }
 }
 
-export const streamRoutes = ({ desk, config, draining }: Services) => {
+export const streamRoutes = (({ desk, config, draining }) => {
   const broadcast = new Broadcast(desk);
   let open = 0;
   return new Hono<AppEnv>().get('/stream', stream, (c) => {
@@ -73,4 +73,4 @@ export const streamRoutes = ({ desk, config, draining }: Services) => {
       ).finally(() => open--),
     );
   });
-};
+}) satisfies RouteGroup;

@@ -25,7 +25,7 @@ export interface Operation<
 export interface AppEnv {
   Variables: {
     /** Applies the token, the rate limit and the body limit. Gives the refusal, if there is one. */
-    admit: (c: Context, access: Access) => Promise<Response | undefined>;
+    admit: (c: Context<AppEnv, string>, access: Access) => Promise<Response | undefined>;
   };
 }
 

@@ -5,6 +5,12 @@ import * as z from 'zod';
 
 type Raw = Record<string, unknown>;
 
+/** Market data in a body. Its reader checks the rows. */
+export const rowsSchema = z.union(
+  [z.array(z.unknown()), z.record(z.string(), z.unknown())],
+  'expected a list of rows or an object of columns',
+);
+
 const invalid = (message: string): RangecastError => new RangecastError('invalid_input', message);
 const flagSchema = z.stringbool();
 

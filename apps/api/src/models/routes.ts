@@ -16,7 +16,7 @@ import {
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { type AppEnv, getting, posting, symbolParam } from '../http/operation.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup } from '../services.ts';
 import { liveChangeSchema, metadataSchema, slotsSchema, symbolsSchema } from './replies.ts';
 
 const slotParams = symbolParam.extend({ slot: slotSchema.describe('A horizon, or a classifier') });
@@ -94,7 +94,7 @@ function findVersion(
   );
 }
 
-export const modelRoutes = ({ home }: Services) =>
+export const modelRoutes = (({ home }) =>
   new Hono<AppEnv>()
     .get('/models', symbols, (c) =>
       c.json({ symbols: listSymbols(home).map((symbol) => ({ symbol, slots: listSlots(home, symbol) })) }),
@@ -140,4 +140,4 @@ export const modelRoutes = ({ home }: Services) =>
     .post('/models/:symbol/:slot/unpin', unpinning, async (c) => {
       const { symbol, slot } = c.req.valid('param');
       return c.json(await unpin(home, symbol, slot, c.req.valid('json')));
-    });
+    })) satisfies RouteGroup;

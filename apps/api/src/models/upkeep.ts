@@ -3,7 +3,7 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { type AppEnv, getting, symbolParam } from '../http/operation.ts';
 import { timeSchema } from '../openapi/scores.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup } from '../services.ts';
 
 const liveErrorSchema = z
   .object({
@@ -57,10 +57,10 @@ const liveErrors = getting({
   replies: { 200: z.object({ symbol: z.string(), live_errors: z.array(liveErrorSchema) }) },
 });
 
-export const upkeepRoutes = ({ home }: Services) =>
+export const upkeepRoutes = (({ home }) =>
   new Hono<AppEnv>()
     .get('/schedule', schedule, (c) => c.json(schedulerStatus(home)))
     .get('/live-errors/:symbol', liveErrors, (c) => {
       const { symbol } = c.req.valid('param');
       return c.json({ symbol, live_errors: readLiveErrors(home, symbol) });
-    });
+    })) satisfies RouteGroup;

@@ -6,8 +6,7 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { errorReply } from '../http/errors.ts';
 import { type AppEnv, getting, symbolParam } from '../http/operation.ts';
-import type { Services } from '../services.ts';
-import type { Metrics } from './metrics.ts';
+import type { RouteGroup } from '../services.ts';
 
 const probing = {
   tag: 'Service',
@@ -44,7 +43,7 @@ const scrape = getting({
   replies: { 200: 'text/plain' },
 });
 
-export const serviceRoutes = ({ home, config, draining }: Services, { registry }: Metrics) =>
+export const serviceRoutes = (({ home, config, draining, metrics: { registry } }) =>
   new Hono<AppEnv>()
     .get('/api/health', health, (c) => c.json({ status: 'ok' }))
     .get('/api/ready', ready, (c) => {
@@ -63,4 +62,4 @@ export const serviceRoutes = ({ home, config, draining }: Services, { registry }
     })
     .get('/metrics', scrape, async (c) =>
       c.body(await registry.metrics(), 200, { 'Content-Type': registry.contentType }),
-    );
+    )) satisfies RouteGroup;

@@ -3,10 +3,11 @@ import { backtestRequestSchema, MIN_SAMPLES, tuneRequestSchema } from '@rangecas
 import type { StartedRun } from '@rangecast/runs';
 import { startBacktest, startTuning } from '@rangecast/runs/evaluation';
 import { readRun, type RunRecord } from '@rangecast/runs/records';
+import { studyRequestSchema } from '@rangecast/study/request';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { type AppEnv, posting, symbolParam } from '../http/operation.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup } from '../services.ts';
 import { runSchema } from './replies.ts';
 import { FIT_OPTIONS } from './training.ts';
 import { logEnd } from './watch.ts';
@@ -33,9 +34,30 @@ const tune = posting({
   }),
 });
 
+const study = posting({
+  ...starting,
+  summary: "Start the microstructure study on a symbol's stored ticks",
+  options: studyRequestSchema.pick({
+    from: true,
+    to: true,
+    bar: true,
+    ahead: true,
+    model: true,
+    protocol: true,
+    features: true,
+    params: true,
+    search: true,
+    svm_rows: true,
+    closure: true,
+    pip: true,
+    seed: true,
+    save: true,
+  }),
+});
+
 const FROM_API = { trigger: 'api' };
 
-export const analysisRoutes = (services: Services) => {
+export const analysisRoutes = ((services) => {
   const { runner, home, config } = services;
   let running = 0;
 
@@ -62,5 +84,10 @@ export const analysisRoutes = (services: Services) => {
     .post('/tune/:symbol', tune, async (c) => {
       const request = tuneRequestSchema.parse({ ...c.req.valid('param'), ...c.req.valid('json') });
       return c.json(await begin(() => startTuning(runner, request, FROM_API)), 202);
+    })
+    .post('/study/:symbol', study, async (c) => {
+      const { startStudy } = await import('@rangecast/runs/study');
+      const request = { ...c.req.valid('param'), ...c.req.valid('json') };
+      return c.json(await begin(() => startStudy(runner, request, FROM_API)), 202);
     });
-};
+}) satisfies RouteGroup;

@@ -8,10 +8,11 @@ import {
   RUN_KINDS,
   type RunKind,
 } from '@rangecast/runs/records';
+import type { StudyResult } from '@rangecast/study';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { type AppEnv, getting, posting } from '../http/operation.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup } from '../services.ts';
 import { runSchema } from './replies.ts';
 
 const params = z.object({ id: z.string() });
@@ -57,9 +58,10 @@ function resultOf(home: string, id: string): object {
 const REPORTS: Partial<Record<RunKind, (result: object) => Promise<string>>> = {
   backtest: async (summary) =>
     (await import('@rangecast/forecast/backtest-report')).backtestHtml(summary as BacktestSummary),
+  study: async (study) => (await import('@rangecast/study/report')).studyReport(study as StudyResult),
 };
 
-export const runRoutes = ({ home }: Services) =>
+export const runRoutes = (({ home }) =>
   new Hono<AppEnv>()
     .get('/runs', list, (c) => c.json({ runs: listRuns(home, c.req.valid('query')) }))
     .get('/runs/:id', show, (c) => c.json(readRun(home, c.req.valid('param').id)))
@@ -71,4 +73,6 @@ export const runRoutes = ({ home }: Services) =>
         throw new RangecastError('not_found', `A ${kind} run has no report. Read /api/runs/${id}/result.`);
       return c.html(await render(resultOf(home, id)));
     })
-    .post('/runs/:id/cancel', cancel, (c) => c.json(cancelRun(home, c.req.valid('param').id), 202));
+    .post('/runs/:id/cancel', cancel, (c) =>
+      c.json(cancelRun(home, c.req.valid('param').id), 202),
+    )) satisfies RouteGroup;

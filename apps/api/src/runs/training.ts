@@ -6,7 +6,7 @@ import { Hono } from 'hono';
 import * as z from 'zod';
 import { publicError } from '../http/errors.ts';
 import { type AppEnv, getting, posting, symbolParam } from '../http/operation.ts';
-import type { Services } from '../services.ts';
+import type { RouteGroup, Services } from '../services.ts';
 import { runSchema, trainingStartSchema, trainingStatusSchema } from './replies.ts';
 import { logEnd } from './watch.ts';
 
@@ -48,7 +48,7 @@ const cancel = posting({
   replies: { 202: runSchema },
 });
 
-export const trainingRoutes = (services: Services) => {
+export const trainingRoutes = ((services) => {
   const { home, config } = services;
   const range = `expected a whole number from ${MIN_SAMPLES} to ${config.max_samples}`;
   const options = trainRequestSchema.pick({ ...FIT_OPTIONS, promote: true }).extend({
@@ -88,4 +88,4 @@ export const trainingRoutes = (services: Services) => {
       if (!run_id) throw new RangecastError('conflict', 'No training is in progress.');
       return c.json(cancelRun(home, run_id), 202);
     });
-};
+}) satisfies RouteGroup;
