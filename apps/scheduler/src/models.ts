@@ -54,30 +54,34 @@ export function configuredSource({ home, config }: Shift, symbol: string): Sourc
 
 export interface Supply {
   options: SourceOptions;
+  /** Asks for the candles that `feed` has shown to be there, so it needs no second look at the exchange. */
   request: FeedRequest;
   feed: Feed;
 }
 
+export type SupplyFinder = (metadata: RangeMetadata) => Promise<Supply>;
+
 /**
- * Finds where a model's later candles come from. Unless the config names files, that must be where its
- * training candles came from: anything else throws `conflict`.
+ * Finds where the later candles of a symbol's models come from, looking once for all its horizons. Unless the
+ * config names files, that must be where a model's training candles came from: anything else throws `conflict`.
  */
-export async function supplyFor(shift: Shift, { symbol, interval, source }: RangeMetadata): Promise<Supply> {
+export function supplyFinder(shift: Shift, symbol: string): SupplyFinder {
   const { home, endpoints, executor, signal } = shift;
   const configured = configuredSource(shift, symbol);
-  const advice = `Train it by hand, or name its files under scheduler.sources.${symbol} in ${CONFIG_FILE}.`;
-  if (!configured && source.kind === 'file')
-    throw new RangecastError(
+  const feeds: Record<string, Promise<Feed>> = {};
+  const refusal = (cause: string): RangecastError =>
+    new RangecastError(
       'conflict',
-      `It was trained on the file ${source.label}, and no other data is used in its place. ${advice}`,
+      `${cause} Train it by hand, or name its files under scheduler.sources.${symbol} in ${CONFIG_FILE}.`,
     );
-  const options = { ...configured, interval };
-  const request = { ...options, symbol, home, endpoints, now: shift.now() };
-  const feed = await executor.run(feedTask, request, { signal });
-  if (!configured && feed.source.label !== source.label)
-    throw new RangecastError(
-      'conflict',
-      `It was trained on ${source.label}, but candles now come from ${feed.source.label}. ${advice}`,
-    );
-  return { options, request, feed };
+  return async ({ interval, source }) => {
+    if (!configured && source.kind === 'file')
+      throw refusal(`It was trained on the file ${source.label}, and no other data is used in its place.`);
+    const options = { ...configured, interval };
+    const request = { ...options, symbol, home, endpoints, now: shift.now() };
+    const feed = await (feeds[interval] ??= executor.run(feedTask, request, { signal }));
+    if (!configured && feed.source.label !== source.label)
+      throw refusal(`It was trained on ${source.label}, but candles now come from ${feed.source.label}.`);
+    return { options, request: { ...request, now: feed.until }, feed };
+  };
 }

@@ -1,7 +1,7 @@
 import { asRangecastError, RangecastError } from '@rangecast/errors';
 import { settingsFor, type TrainRequest } from '@rangecast/forecast';
 import { formatInstant, intervalMs } from '@rangecast/notation';
-import { configuredSource, currentModel, savedHorizons, supplyFor } from './models.ts';
+import { configuredSource, currentModel, savedHorizons, supplyFinder, type SupplyFinder } from './models.ts';
 import type { Shift } from './shift.ts';
 
 export type Settings = Omit<TrainRequest, 'symbols' | 'promote' | 'keep_going'>;
@@ -15,12 +15,17 @@ export interface Plan {
 /** A feed whose newest candle is this many candles old has stopped. */
 const STOPPED_AFTER_CANDLES = 12;
 
-async function repeatSettings(shift: Shift, symbol: string, horizon: string): Promise<Settings> {
+async function repeatSettings(
+  shift: Shift,
+  symbol: string,
+  horizon: string,
+  supplyFor: SupplyFinder,
+): Promise<Settings> {
   const { metadata, isOnlyStaged } = currentModel(shift, symbol, horizon);
   if (isOnlyStaged)
     throw new RangecastError('conflict', 'It has only staged versions. Promote one to have it retrained.');
   const { recipe, requested_samples: samples, time_range, interval, horizon_candles } = metadata;
-  const { options, feed } = await supplyFor(shift, metadata);
+  const { options, feed } = await supplyFor(metadata);
 
   // Gaps can leave a horizon's worth of the newest candles out of a training.
   const hasNews = feed.until > Date.parse(time_range.to) + horizon_candles * intervalMs(interval);
@@ -41,10 +46,11 @@ export async function planRetraining(shift: Shift, symbol: string): Promise<Plan
   if (horizons.length === 0)
     return { trainings: [{ ...configuredSource(shift, symbol), horizon: 'all' }], problems: [] };
   const trainings: Settings[] = [];
+  const supplyFor = supplyFinder(shift, symbol);
   const problems = new Map<string, RangecastError>();
   for (const horizon of horizons) {
     try {
-      trainings.push(await repeatSettings(shift, symbol, horizon));
+      trainings.push(await repeatSettings(shift, symbol, horizon, supplyFor));
     } catch (thrown) {
       shift.signal.throwIfAborted();
       const error = asRangecastError(thrown);

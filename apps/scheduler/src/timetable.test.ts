@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { readLog, rollback } from '@rangecast/registry';
 import { acquireLock } from '@rangecast/registry/files';
 import { listRuns } from '@rangecast/runs/records';
+import { runCli } from '@rangecast/testing';
 import { candlesAsCsv } from '@rangecast/testing/candles';
 import { expect, test } from 'vitest';
 import { CALM, openDesk } from './desk.fixture.ts';
@@ -138,3 +139,19 @@ test.each([
 ])('in %s, the run after %s is at %s', (timezone, time, next) =>
   expect(new Date(nextRunAfter({ cron: '0 2 * * 0', timezone }, Date.parse(time))).toISOString()).toBe(next),
 );
+
+test('an imported symbol is retrained from the store alone, and not from the exchange once that is gone', async () => {
+  const desk = await openDesk(timetableOnly());
+  const file = join(desk.home, 'feed.csv');
+  writeFileSync(file, candlesAsCsv(CALM));
+  await runCli(['data', 'import', 'CALM', '--file', file, '--home', desk.home]);
+  await desk.train('CALM', { samples: 'all' });
+  const { from } = desk.live('CALM').time_range;
+  const scheduler = await desk.start();
+  await scheduler.wakeAt(SUNDAY);
+  expect(desk.live('CALM')).toMatchObject({ source: { kind: 'store' }, time_range: { from, to: SUNDAY } });
+  expect(desk.binance.requests).toEqual([]);
+  rmSync(join(desk.home, 'data'), { recursive: true });
+  await scheduler.wakeAt('2024-01-21T02:00Z');
+  expect(desk.history()).toEqual(['CALM schedule trained', 'CALM schedule skipped']);
+});

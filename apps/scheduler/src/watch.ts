@@ -3,7 +3,7 @@ import { type RangeMetadata, settingsFor } from '@rangecast/forecast';
 import { type LiveScore, replayTask } from '@rangecast/forecast/monitoring';
 import { formatInstant } from '@rangecast/notation';
 import { appendLiveErrors, type LiveError, type SchedulerState } from '@rangecast/runs/schedule';
-import { currentModel, savedHorizons, scheduledSymbols, supplyFor } from './models.ts';
+import { currentModel, savedHorizons, scheduledSymbols, supplyFinder } from './models.ts';
 import { enqueue, type Shift } from './shift.ts';
 
 const MINUTE_MS = 60_000;
@@ -35,11 +35,12 @@ async function watchSymbol(shift: Shift, symbol: string, findings: Findings): Pr
   const { window, cooldown_hours } = shift.config.scheduler.degradation;
   const scored: LiveError[] = [];
   const reasons: string[] = [];
+  const supplyFor = supplyFinder(shift, symbol);
   for (const horizon of savedHorizons(shift, symbol)) {
     try {
       const { metadata, isLive, isPinned } = currentModel(shift, symbol, horizon);
       if (!isLive) continue;
-      const { request } = await supplyFor(shift, metadata);
+      const { request } = await supplyFor(metadata);
       const score = await executor.run(replayTask, { feed: request, metadata, window }, { signal });
       if (!score) continue;
       const { model_version } = metadata;

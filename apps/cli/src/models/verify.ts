@@ -1,5 +1,5 @@
 import { RangecastError } from '@rangecast/errors';
-import { verifySlot } from '@rangecast/registry';
+import { readMetadata, verifySlot } from '@rangecast/registry';
 import { reportFailure } from '../failure.ts';
 import type { Session } from '../session.ts';
 import { printJson, printLines } from '../terminal.ts';
@@ -19,7 +19,9 @@ export async function verify({ home, json }: Session, given: ModelArguments): Pr
       } catch (error) {
         if (!(error instanceof RangecastError)) throw error;
         if (error.code === 'missing_peer') onnxSkipped = error.message;
-        else problems.push(`${symbol} ${slot} ${version}: ${error.message}`);
+        // Retention in another process may have removed the version meanwhile.
+        else if (readMetadata(home, symbol, slot, version))
+          problems.push(`${symbol} ${slot} ${version}: ${error.message}`);
       }
     }
     models.push({ symbol, horizon: slot, checksums_match: sound, onnx_files_compared: compared, problems });
