@@ -13,7 +13,7 @@ import {
 } from 'apache-arrow';
 import { type Column, type Columns, isText, presentColumns } from '../write/columns.ts';
 
-export { candlesFrom as candlesFromArrow, ticksFrom as ticksFromArrow } from '../read/memory.ts';
+export { candlesFrom, ticksFrom } from '../read/memory.ts';
 
 function timesOf(time: ArrayLike<number>): Data<DataType> {
   // Filling the halves is many times faster than making a BigInt for each row.

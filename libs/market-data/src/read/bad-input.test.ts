@@ -119,7 +119,7 @@ describe('limits', () => {
   test('unpacked size and depth', async () => {
     const padding = gzipSync(Buffer.alloc(2 ** 23, '\n'));
     const bomb = Buffer.concat([gzipSync(rows()), ...Array(16).fill(padding)]);
-    await expect(readText(bomb)).rejects.toMatchObject(refusal('unpacks to at least'));
+    await expect(readText(bomb)).rejects.toMatchObject(refusal('too large when unpacked'));
     await expect(readText([1, 2, 3, 4].reduce((bytes) => gzipSync(bytes), week))).rejects.toMatchObject(
       refusal('archives within'),
     );

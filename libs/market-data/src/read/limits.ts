@@ -16,18 +16,22 @@ export const LIMITS = {
   jsonBytes: 500 * MB,
 };
 
+/** How much `packedBytes` may unpack to. */
+export const allowanceFor = (packedBytes: number): number =>
+  Math.min(LIMITS.unpackedBytes, LIMITS.freeBytes + LIMITS.packingRatio * packedBytes);
+
 export function overLimit(found: string, limit: string, advice: string): RangecastError {
   return new RangecastError('limit_exceeded', `${found}, over the limit of ${limit}. ${advice}`);
 }
 
-export const inMegabytes = (bytes: number): string => `${Math.round(bytes / MB).toLocaleString('en-US')} MB`;
+const inMegabytes = (bytes: number): string => `${Math.round(bytes / MB).toLocaleString('en-US')} MB`;
 
 export function checkBytes(name: string, bytes: number, limit: number): void {
   if (bytes > limit)
     throw overLimit(
-      `${name} unpacks to at least ${inMegabytes(bytes)}`,
+      `${name} is too large when unpacked`,
       inMegabytes(limit),
-      'Unpack it yourself, or split it into smaller files.',
+      'Split it into smaller files, or unpack it yourself if it is compressed.',
     );
 }
 

@@ -2,7 +2,7 @@ import { pipeline, Readable, type Transform } from 'node:stream';
 import { constants, crc32, createGunzip } from 'node:zlib';
 import { RangecastError } from '@rangecast/errors';
 import { bytesOf, CHUNK_BYTES, headOf, inNaturalOrder, type Input, isDataFile } from './inputs.ts';
-import { checkBytes, LIMITS, overLimit } from './limits.ts';
+import { allowanceFor, checkBytes, LIMITS, overLimit } from './limits.ts';
 import { invalidData, quoted } from './reading.ts';
 
 /** An input that is no container, with enough of its start to tell its format. */
@@ -59,8 +59,12 @@ async function truncated(input: Input): Promise<RangecastError> {
 function gunzipped(input: Input, meter: Meter): Input {
   const open = async function* (chunkSize: number): AsyncGenerator<Buffer> {
     try {
-      for await (const chunk of through(input, chunkSize, createGunzip({ chunkSize }))) {
+      const gunzip = createGunzip({ chunkSize });
+      let unpacked = 0;
+      for await (const chunk of through(input, chunkSize, gunzip)) {
         meter(chunk.length);
+        // Judged on the part read so far, a bomb is stopped at its start.
+        checkBytes(input.name, (unpacked += chunk.length), allowanceFor(gunzip.bytesWritten));
         yield chunk;
       }
     } catch (thrown) {
@@ -136,7 +140,7 @@ async function* unwrap(input: Input, meter: Meter, depth: number): AsyncGenerato
 export function unpack(file: Input): AsyncGenerator<Content> {
   const { name, size = 0 } = file;
   checkBytes(name, size, LIMITS.unpackedBytes);
-  const allowance = Math.min(LIMITS.unpackedBytes, LIMITS.freeBytes + LIMITS.packingRatio * size);
+  const allowance = allowanceFor(size);
   let unpacked = 0;
   const meter: Meter = (bytes, isPromise) => {
     checkBytes(name, unpacked + bytes, allowance);
