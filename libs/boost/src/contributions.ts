@@ -1,11 +1,10 @@
 import { RangecastError } from '@rangecast/errors';
 import { type Kernel, withKernel } from '@rangecast/kernels';
-import type { TreesExports } from '@rangecast/kernels/trees';
+import { BLOCK_ROWS, type TreesExports } from '@rangecast/kernels/trees';
 import { loadRows, loadTrees } from './load-trees.ts';
 import { type Features, matchFeatures } from './matrix.ts';
 import { baseMargin, type Model, treeCount } from './model.ts';
 
-const BLOCK_ROWS = 128;
 const LANES = 4;
 
 /** Gauss-Legendre points on (0, 1) and their weights, alternating in vectors of four. */

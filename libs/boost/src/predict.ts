@@ -1,4 +1,7 @@
 import { RangecastError } from '@rangecast/errors';
+import { type Kernel, withKernel } from '@rangecast/kernels';
+import { BLOCK_ROWS, type TreesExports } from '@rangecast/kernels/trees';
+import { loadRows, loadTrees } from './load-trees.ts';
 import { type Features, matchFeatures } from './matrix.ts';
 import { baseMargin, type Model } from './model.ts';
 
@@ -22,7 +25,7 @@ function applyLink({ objective, outputs }: Model, margins: Float32Array): Float3
   return margins;
 }
 
-/** Sums in float32, base score first, which gives XGBoost's result to the bit. */
+/** One row is walked here, since copying the trees into a kernel would take longer. Sums are the kernel's. */
 function rowMargins(model: Model, row: Float32Array): Float32Array {
   const { offsets, left, feature, value, default_left } = model.trees;
   const margins = new Float32Array(model.outputs).fill(baseMargin(model));
@@ -69,11 +72,19 @@ export function predictRow(model: Model, row: ArrayLike<number>, options?: Predi
 /** A prediction for each row; under `multi:softprob`, probabilities laid out as [row][class]. */
 export function predict(model: Model, data: Features, options: PredictOptions = {}): Float32Array {
   const { columns } = matchFeatures(data, model.num_feature, model.feature_names);
-  const margins = new Float32Array(columns[0].length * model.outputs);
-  const values = new Float32Array(columns.length);
-  for (let row = 0; row < columns[0].length; row++) {
-    for (let feature = 0; feature < columns.length; feature++) values[feature] = columns[feature][row];
-    margins.set(rowMargins(model, values), row * model.outputs);
-  }
+  const { outputs } = model;
+  const allRows = columns[0].length;
+  const margins = new Float32Array(allRows * outputs);
+  withKernel('trees', (kernel: Kernel<TreesExports>) => {
+    loadTrees(kernel, model.trees);
+    const address = kernel.exports.startPredicting(columns.length, outputs, allRows);
+    const results = kernel.allocate(margins.byteLength);
+    for (let start = 0; start < allRows; start += BLOCK_ROWS) {
+      const rows = Math.min(BLOCK_ROWS, allRows - start);
+      loadRows(kernel, columns, { address, start, rows, stride: BLOCK_ROWS });
+      kernel.exports.predictBlock(rows, baseMargin(model), results + start * outputs * 4);
+    }
+    margins.set(kernel.view(Float32Array, results, margins.length));
+  });
   return options.output_margin ? margins : applyLink(model, margins);
 }

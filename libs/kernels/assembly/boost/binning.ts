@@ -5,68 +5,27 @@
 //
 // Cuts are data values, as in XGBoost, so "bin <= b" and "x < cuts[b]" are the same test.
 
-import { allocate, allocateZeroed, arenaTop, rewindArena } from '../arena';
+import { allocate, arenaTop, rewindArena } from '../arena';
 import { Floats, Ints } from './arrays';
+import { keyOf, sortKeys, valueOf } from './sort';
 
 export const BINS = 256;
-const DIGITS = 256;
 /** Quantiles come from this many values: 64 for each bin. */
 const SAMPLED_VALUES = 16384;
 
-/** Maps a float's bits to an integer of the same order, and back. */
-export function flipNegative(bits: i32): i32 {
-  return bits ^ ((bits >> 31) & i32.MAX_VALUE);
-}
-
-/** Writes sortable keys for `wanted` values spread evenly over the rows. Returns how many are not missing. */
-export function readKeys(values: usize, count: i32, wanted: i32, keys: usize): i32 {
+/** Writes the sorted keys of `wanted` values spread evenly over the rows. Returns how many are not missing. */
+export function sortSample(values: usize, count: i32, wanted: i32, keys: usize): i32 {
   const stride = <f64>count / wanted;
   let present = 0;
   for (let index = 0; index < wanted; index++) {
     // The offset within each stride varies, so that a periodic feature is not always seen at one phase.
     const offset = <f64>(<u32>index * 0x9e3779b9) / 4294967296;
     const row = wanted == count ? index : min(count - 1, <i32>((index + offset) * stride));
-    const value = Floats.get(values, row) + 0; // -0 becomes 0
-    Ints.set(keys, present, flipNegative(reinterpret<i32>(value)) ^ i32.MIN_VALUE);
+    const value = Floats.get(values, row);
+    Ints.set(keys, present, keyOf(value));
     present += <i32>(value == value);
   }
-  return present;
-}
-
-function valueOf(key: i32): f32 {
-  return reinterpret<f32>(flipNegative(key ^ i32.MIN_VALUE));
-}
-
-/** One stable pass of a radix sort, on the given byte of each key. */
-export function sortByByte(from: usize, to: usize, count: i32, byte: usize): void {
-  const mark = arenaTop();
-  const next = allocateZeroed(DIGITS * 4);
-  const end = from + ((<usize>count) << 2);
-  for (let key = from; key < end; key += 4) {
-    const digit = <i32>load<u8>(key + byte);
-    Ints.set(next, digit, Ints.get(next, digit) + 1);
-  }
-  for (let digit = 0, start = 0; digit < DIGITS; digit++) {
-    const size = Ints.get(next, digit);
-    Ints.set(next, digit, start);
-    start += size;
-  }
-  for (let key = from; key < end; key += 4) {
-    const digit = <i32>load<u8>(key + byte);
-    const position = Ints.get(next, digit);
-    Ints.set(to, position, load<i32>(key));
-    Ints.set(next, digit, position + 1);
-  }
-  rewindArena(mark);
-}
-
-/** Sorts the keys of `wanted` values, and returns how many there are. */
-function sortSample(values: usize, count: i32, wanted: i32, keys: usize, spare: usize): i32 {
-  const present = readKeys(values, count, wanted, keys);
-  for (let byte: usize = 0; byte < 4; byte += 2) {
-    sortByByte(keys, spare, present, byte);
-    sortByByte(spare, keys, present, byte + 1);
-  }
+  sortKeys(keys, present);
   return present;
 }
 
@@ -96,12 +55,11 @@ function cutSorted(keys: usize, count: i32, maxBins: i32, cuts: usize): i32 {
 export function findCuts(values: usize, count: i32, maxBin: i32, cuts: usize): i32 {
   const mark = arenaTop();
   const keys = allocate((<usize>count) << 2);
-  const spare = allocate((<usize>count) << 2);
   const maxBins = min(maxBin, BINS - 1);
-  let present = sortSample(values, count, min(count, SAMPLED_VALUES), keys, spare);
+  let present = sortSample(values, count, min(count, SAMPLED_VALUES), keys);
   // A sample can miss a rare value that would have had a bin to itself.
   if (count > SAMPLED_VALUES && hasFewValues(keys, present, maxBins))
-    present = sortSample(values, count, count, keys, spare);
+    present = sortSample(values, count, count, keys);
   Floats.set(cuts, 0, -Infinity);
   for (let bin = 1; bin < BINS; bin++) Floats.set(cuts, bin, f32.MAX_VALUE);
   const used = cutSorted(keys, present, maxBins, cuts);

@@ -16,7 +16,7 @@ export { setSettings } from './settings';
 
 // Exporting the hot loops keeps the compiler from merging them into their callers. V8 optimises a function
 // between calls, never during one, and allocates registers better in a small one.
-export { readKeys, sortByByte } from './binning';
+export { sortSample } from './binning';
 export { copyToBands } from './dataset';
 export { fillCells } from './gradients';
 export { addToGroup, addToTwoGroups, clearBytes, subtractHistogram } from './histogram';
@@ -25,5 +25,6 @@ export { addPairsToGroup, gatherPairs, separateGroup } from './paired-histogram'
 export { partition } from './partition';
 export { placePivot } from './quantile';
 export { flipCoins } from './sampling';
+export { sortByByte } from './sort';
 export { findSplit, searchGroup } from './split';
 export { binOfRank, gatherBins, gatherCells, rankBins } from './tile';

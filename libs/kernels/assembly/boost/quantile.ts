@@ -4,9 +4,9 @@
 
 import { allocate, arenaTop, rewindArena } from '../arena';
 import { Floats, Ints } from './arrays';
-import { flipNegative } from './binning';
 import { learner } from './learner';
 import { mix } from './sampling';
+import { flipNegative } from './sort';
 
 function residualOf(item: i64): f64 {
   return reinterpret<f32>(flipNegative(<i32>(item >> 32)));
