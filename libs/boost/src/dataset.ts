@@ -3,6 +3,9 @@ import type { Kernel } from '@rangecast/kernels';
 import type { BoostExports } from '@rangecast/kernels/boost';
 import { binColumns, type BinnedMatrix, BINS } from './binning.ts';
 import { type Features, matchFeatures, refuseData, toMatrix } from './matrix.ts';
+import { refuseInput } from './settings.ts';
+
+const ROWS_PER_COPY = 256;
 
 /** The shape of the rows that a kernel holds. */
 export interface Dataset {
@@ -40,6 +43,8 @@ export function loadDataset(
       ? [source.bin_counts.length, source.rows]
       : [source.columns.length, source.columns[0].length];
   checkNames(names);
+  if ('bins' in source && source.bin_counts.some((used) => used - 1 > maxBin))
+    refuseInput(`The rows were binned with more than ${maxBin} bins. Give max_bin to binMatrix.`);
   const validation = validationData && matchFeatures(validationData, features, names);
   const validationRows = validation?.columns[0].length ?? 0;
   if (trainingRows === 0 || (validation && validationRows === 0))
@@ -62,5 +67,7 @@ export function loadDataset(
   } else binColumns(kernel, source, { bins, stride, cuts }, { maxBin, binCounts });
   if (validation) binColumns(kernel, validation, { bins: bins + trainingRows, stride, cuts });
   kernel.exports.setDataset(bins, cuts, binCounts, features, trainingRows, stride);
+  for (let start = 0; start < stride; start += ROWS_PER_COPY)
+    kernel.exports.copyToBands(start, Math.min(stride, start + ROWS_PER_COPY));
   return { features, names, trainingRows, validationRows };
 }

@@ -114,7 +114,7 @@ export function fromJson(json: Uint8Array | string): Model {
       .view(Uint8Array, text, length + 1)
       .fill(0, length)
       .set(bytes);
-    // A number takes two bytes or more. Real outlines are under twice their text, and nearly all far less.
+    // A number takes two bytes or more. A model's outline is far shorter than twice its text.
     const capacity = (length >> 1) + 1;
     const numbers = kernel.allocate(capacity * 8);
     const room = 2 * length + 64;

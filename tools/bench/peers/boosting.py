@@ -39,6 +39,7 @@ def fit_xgboost(rows, targets, params, threads):
     import xgboost
 
     params = {**params, "nthread": threads}
+    params.pop("n_jobs", None)
     rounds = params.pop("n_estimators", 100)
     labels, weights = targets[0]
     data = xgboost.QuantileDMatrix(rows, labels, weight=weights, nthread=threads, max_bin=params.get("max_bin", 256))
@@ -54,6 +55,7 @@ def fit_lightgbm(rows, targets, params, threads):
     objectives = {"reg:absoluteerror": "l1", "binary:logistic": "binary", "multi:softprob": "multiclass"}
     params = {"max_depth": 6, "learning_rate": 0.3, "reg_lambda": 1, **params, "num_threads": threads, "verbose": -1}
     params.update(objective=objectives.get(params.get("objective"), "l2"), num_leaves=2 ** params["max_depth"], bagging_freq=1)
+    params.pop("n_jobs", None)
     rounds = params.pop("n_estimators", 100)
     labels, weights = targets[0]
     data = lightgbm.Dataset(rows, labels, weight=weights, params=params, free_raw_data=False).construct()

@@ -12,6 +12,7 @@ import { keyOf, sortKeys, valueOf } from './sort';
 export const BINS = 256;
 /** Quantiles come from this many values: 64 for each bin. */
 const SAMPLED_VALUES = 16384;
+const SEEN_BITS = 12;
 
 /** Writes the sorted keys of `wanted` values spread evenly over the rows. Returns how many are not missing. */
 export function sortSample(values: usize, count: i32, wanted: i32, keys: usize): i32 {
@@ -27,6 +28,22 @@ export function sortSample(values: usize, count: i32, wanted: i32, keys: usize):
   }
   sortKeys(keys, present);
   return present;
+}
+
+/** As `sortSample` for all the rows, but leaving out most repeats, which a small cache recognises. */
+export function sortUnseen(values: usize, count: i32, keys: usize): i32 {
+  const seen = memory.data(4 << SEEN_BITS);
+  memory.fill(seen, 0xff, 4 << SEEN_BITS); // NaN
+  let kept = 0;
+  for (let row = 0; row < count; row++) {
+    const value = Floats.get(values, row);
+    const line = (reinterpret<u32>(value) * 0x9e3779b9) >>> (32 - SEEN_BITS);
+    if ((<i32>(value == Floats.get(seen, line))) | (<i32>(value != value))) continue;
+    Floats.set(seen, line, value);
+    Ints.set(keys, kept++, keyOf(value));
+  }
+  sortKeys(keys, kept);
+  return kept;
 }
 
 function hasFewValues(keys: usize, count: i32, maxBins: i32): bool {
@@ -58,8 +75,10 @@ export function findCuts(values: usize, count: i32, maxBin: i32, cuts: usize): i
   const maxBins = min(maxBin, BINS - 1);
   let present = sortSample(values, count, min(count, SAMPLED_VALUES), keys);
   // A sample can miss a rare value that would have had a bin to itself.
-  if (count > SAMPLED_VALUES && hasFewValues(keys, present, maxBins))
-    present = sortSample(values, count, count, keys);
+  if (count > SAMPLED_VALUES && hasFewValues(keys, present, maxBins)) {
+    present = sortUnseen(values, count, keys);
+    if (!hasFewValues(keys, present, maxBins)) present = sortSample(values, count, count, keys);
+  }
   Floats.set(cuts, 0, -Infinity);
   for (let bin = 1; bin < BINS; bin++) Floats.set(cuts, bin, f32.MAX_VALUE);
   const used = cutSorted(keys, present, maxBins, cuts);

@@ -38,8 +38,7 @@ export class Dataset {
   }
 }
 
-const ROWS_PER_COPY = 256;
-
+/** Copies a range of rows, short enough to stay in cache, from the columns. */
 export function copyToBands(start: i32, end: i32): void {
   const rowBytes = Dataset.rowBytes;
   for (let feature = 0; feature < Dataset.features; feature++) {
@@ -67,6 +66,4 @@ export function setDataset(
   Dataset.rowBytes = features <= 16 ? 16 : features <= 32 ? 32 : BAND_FEATURES;
   const bandBytes = <u64>Dataset.bandCount * <u64>rows * <u64>Dataset.rowBytes;
   Dataset.bands = allocate(<usize>min<u64>(bandBytes, u32.MAX_VALUE));
-  for (let start = 0; start < rows; start += ROWS_PER_COPY)
-    copyToBands(start, min(rows, start + ROWS_PER_COPY));
 }

@@ -1,29 +1,12 @@
-// A histogram holds the sum of the gradient cells in each bin of each slot.
-//
-//   [group][256 bins][4 slots]     8 bytes a cell, so 32 a bin and 8 KB a group
-//
-// Two groups are filled at a time, which fits the first-level cache.
+// Builds histograms, two groups at a time, which fits the first-level cache.
 
-import { BINS } from './binning';
 import { Dataset } from './dataset';
+import { BIN_BYTES, GROUP_BYTES, Histogram } from './layout';
 import { GROUP_SLOTS, Slots } from './slots';
+import { addSparseRows, isSparse } from './sparse';
 import { gatherBins, gatherCells, rankBins, Tile, TILE_ROW_BYTES, TILE_ROWS } from './tile';
 
-export const BIN_BYTES: usize = GROUP_SLOTS * 8;
-/** The split search reads whole blocks of bins, so the bins up to the end of a block must be zero. */
-export const BLOCK_BINS = 8;
-/** The padding keeps the low bins of every group from sharing the same few cache sets. */
-export const GROUP_BYTES: usize = <usize>BINS * BIN_BYTES + 1088;
-
-export class Histogram {
-  @inline static group(histogram: usize, group: i32): usize {
-    return histogram + <usize>group * GROUP_BYTES;
-  }
-
-  @inline static usedBytes(height: i32): usize {
-    return <usize>((height + BLOCK_BINS - 1) & -BLOCK_BINS) * BIN_BYTES;
-  }
-
+class Update {
   /** The vector unit does the addition, which leaves the integer unit to work out addresses. */
   @inline static sum(old: v128, cell: v128): f64 {
     return f64x2.extract_lane(i64x2.add(old, cell), 0);
@@ -32,13 +15,13 @@ export class Histogram {
   /** Adds one row's cell to a group's four slots. `bins` points to the row's four bins. */
   @inline static addRow(group: usize, bins: usize, cell: v128): void {
     const a = group + <usize>load<u8>(bins, 0) * BIN_BYTES;
-    store<f64>(a, Histogram.sum(v128.load64_zero(a, 0), cell), 0);
+    store<f64>(a, Update.sum(v128.load64_zero(a, 0), cell), 0);
     const b = group + <usize>load<u8>(bins, 1) * BIN_BYTES;
-    store<f64>(b, Histogram.sum(v128.load64_zero(b, 8), cell), 8);
+    store<f64>(b, Update.sum(v128.load64_zero(b, 8), cell), 8);
     const c = group + <usize>load<u8>(bins, 2) * BIN_BYTES;
-    store<f64>(c, Histogram.sum(v128.load64_zero(c, 16), cell), 16);
+    store<f64>(c, Update.sum(v128.load64_zero(c, 16), cell), 16);
     const d = group + <usize>load<u8>(bins, 3) * BIN_BYTES;
-    store<f64>(d, Histogram.sum(v128.load64_zero(d, 24), cell), 24);
+    store<f64>(d, Update.sum(v128.load64_zero(d, 24), cell), 24);
   }
 }
 
@@ -48,7 +31,7 @@ export function addToGroup(group: usize, bins: usize, count: i32): void {
   let cells = Tile.cells;
   const end = cells + ((<usize>count) << 3);
   do {
-    Histogram.addRow(group, bins, v128.load64_zero(cells));
+    Update.addRow(group, bins, v128.load64_zero(cells));
     bins += TILE_ROW_BYTES;
   } while ((cells += 8) < end);
 }
@@ -58,8 +41,8 @@ export function addToTwoGroups(group: usize, nextGroup: usize, bins: usize, coun
   const end = cells + ((<usize>count) << 3);
   do {
     const cell = v128.load64_zero(cells);
-    Histogram.addRow(group, bins, cell);
-    Histogram.addRow(nextGroup, bins + GROUP_SLOTS, cell);
+    Update.addRow(group, bins, cell);
+    Update.addRow(nextGroup, bins + GROUP_SLOTS, cell);
     bins += TILE_ROW_BYTES;
   } while ((cells += 8) < end);
 }
@@ -76,6 +59,7 @@ function addTile(histogram: usize, band: i32, bins: usize, count: i32): void {
 
 /** Adds the listed rows to a histogram, or with a `sign` of -1 takes them out. */
 export function addRows(histogram: usize, rows: usize, count: i32, sign: i64): void {
+  if (isSparse) return addSparseRows(histogram, rows, count, sign);
   for (let start = 0; start < count; start += TILE_ROWS) {
     const tileRows = rows + ((<usize>start) << 2);
     const size = min(TILE_ROWS, count - start);

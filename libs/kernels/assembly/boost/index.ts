@@ -1,6 +1,6 @@
 export * from '../arena';
 export { assignBins, findCuts } from './binning';
-export { setDataset } from './dataset';
+export { copyToBands, setDataset } from './dataset';
 export { newLearner, selectLearner } from './learner';
 export { nodeCount, nodeField } from './nodes';
 export {
@@ -16,8 +16,7 @@ export { setSettings } from './settings';
 
 // Exporting the hot loops keeps the compiler from merging them into their callers. V8 optimises a function
 // between calls, never during one, and allocates registers better in a small one.
-export { sortSample } from './binning';
-export { copyToBands } from './dataset';
+export { sortSample, sortUnseen } from './binning';
 export { fillCells } from './gradients';
 export { addToGroup, addToTwoGroups, clearBytes, subtractHistogram } from './histogram';
 export { addToMargins, fitLeaf } from './leaves';
@@ -26,5 +25,6 @@ export { partition } from './partition';
 export { placePivot } from './quantile';
 export { flipCoins } from './sampling';
 export { sortByByte } from './sort';
+export { addSparseRows, countExceptions, listExceptions } from './sparse';
 export { findSplit, searchGroup } from './split';
 export { binOfRank, gatherBins, gatherCells, rankBins } from './tile';

@@ -6,7 +6,7 @@
 import { Ints } from './arrays';
 import { Dataset } from './dataset';
 import { Cell } from './gradients';
-import { BIN_BYTES, GROUP_BYTES, Histogram } from './histogram';
+import { BIN_BYTES, GROUP_BYTES, Histogram } from './layout';
 import { Learner } from './learner';
 import { GROUP_SLOTS, Slots } from './slots';
 import { gatherBins, Tile, TILE_ROW_BYTES, TILE_ROWS } from './tile';

@@ -5,13 +5,15 @@ import { Ints } from './arrays';
 import { Dataset } from './dataset';
 import { fillCells } from './gradients';
 import { allocateGrower, FEW_ROWS, growFromRoot, rootRows } from './grower';
-import { buildHistogram, GROUP_BYTES } from './histogram';
+import { buildHistogram } from './histogram';
+import { GROUP_BYTES } from './layout';
 import { Learner, selectLearner } from './learner';
 import { buildPairedHistograms } from './paired-histogram';
 import { partition } from './partition';
 import { flipCoins, mix, sampleFeatures } from './sampling';
 import { Settings } from './settings';
 import { allocateSlots, fillSlots, mostGroups } from './slots';
+import { isSparse, prepareSparse } from './sparse';
 import { allocateTile } from './tile';
 
 let allRows: usize;
@@ -26,6 +28,7 @@ let paired: usize;
 export function allocateWorkspace(): void {
   allocateSlots();
   allocateTile();
+  prepareSparse();
   histogramBytes = <usize>mostGroups() * GROUP_BYTES;
   allocateGrower(histogramBytes);
   allRows = allocate((<usize>Dataset.rows) << 2);
@@ -64,6 +67,12 @@ export function growTree(tree: i32): void {
 
 /** Gives two learners the trees that `growTree` would. */
 export function growTwoTrees(tree: i32, first: Learner, second: Learner): void {
+  if (isSparse) {
+    selectLearner(first, first.margins);
+    growTree(tree);
+    selectLearner(second, second.margins);
+    return growTree(tree);
+  }
   const count = drawSample(tree);
   selectLearner(second, second.margins);
   fillCells();

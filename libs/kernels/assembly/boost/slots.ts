@@ -34,6 +34,10 @@ export class Slots {
   static heights: usize;
   static packings: usize;
 
+  @inline static count(): i32 {
+    return Slots.groups * GROUP_SLOTS;
+  }
+
   @inline static feature(slot: i32): i32 {
     return Ints.get(Slots.features, slot);
   }

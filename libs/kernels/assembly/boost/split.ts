@@ -9,7 +9,7 @@
 
 import { Floats, Ints } from './arrays';
 import { Cell } from './gradients';
-import { BIN_BYTES, BLOCK_BINS, Histogram } from './histogram';
+import { BIN_BYTES, BLOCK_BINS, Histogram } from './layout';
 import { learner } from './learner';
 import { bestWeight, Settings, shrink } from './settings';
 import { GROUP_SLOTS, Slots } from './slots';

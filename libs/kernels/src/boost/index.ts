@@ -12,6 +12,7 @@ export interface BoostExports extends ArenaExports {
     trainingRows: number,
     rows: number,
   ): void;
+  copyToBands(start: number, end: number): void;
   setSettings(
     maxDepth: number,
     eta: number,
