@@ -8,6 +8,7 @@ import {
   type Scaler,
 } from '@rangecast/classifiers';
 import { cumsum, sum } from 'd3-array';
+import type { Rows, Sample } from './rows/sample.ts';
 
 export const VARIANCE_TO_KEEP = 0.9;
 
@@ -36,17 +37,11 @@ export function fitReduction(data: Dataset, wanted: number | null): Reduction {
   };
 }
 
-/** Test rows can be numerous, and the steps between hold every feature at twice the size. */
-const ROWS_AT_ONCE = 65_536;
-
-export function reduce({ scaler, pca, components }: Reduction, data: Dataset): { columns: Float64Array[] } {
-  const rowCount = data.columns[0].length;
-  const columns = Array.from({ length: components }, () => new Float64Array(rowCount));
-  for (let start = 0; start < rowCount; start += ROWS_AT_ONCE) {
-    const block = { columns: data.columns.map((column) => column.subarray(start, start + ROWS_AT_ONCE)) };
-    applyPca(pca, applyScaler(scaler, block), components).columns.forEach((part, place) =>
+export function reduce({ scaler, pca, components }: Reduction, sample: Sample, rows: Rows): Dataset {
+  const columns = Array.from({ length: components }, () => new Float64Array(rows.length));
+  for (const [features, start] of sample.blocks(rows))
+    applyPca(pca, applyScaler(scaler, { columns: features }), components).columns.forEach((part, place) =>
       columns[place].set(part, start),
     );
-  }
   return { columns };
 }

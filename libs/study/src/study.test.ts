@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseOptions } from '@rangecast/errors';
 import { scratchFolder } from '@rangecast/testing';
+import { mean, range } from 'd3-array';
 import { describe, expect, it } from 'vitest';
 import { planStudy, studyReport, studyRequestSchema } from './index.ts';
 import { StudyProgress } from './progress.ts';
@@ -12,11 +13,13 @@ const TRENDING = walk(40_000, { momentum: 0.5 });
 describe('the forward protocol', () => {
   it('finds no skill in the direction of a random walk, where the thesis protocol seems to', async () => {
     const request = { model: 'svm', params: { C: 10, gamma: 10 }, protocol: ['forward', 'thesis'] };
-    const [forward, thesis] = (await studyOf(walk(80_000), request)).results;
-    expect(forward.direction.interval[0]).toBeLessThan(0.5);
-    expect(forward.direction.interval[1]).toBeGreaterThan(0.5);
-    expect(forward.pips.interval[1]).toBeLessThan(0);
-    expect(thesis.direction.interval[0]).toBeGreaterThan(0.55);
+    const studies = await Promise.all(range(12).map((seed) => studyOf(walk(30_000, { seed }), request)));
+    const [forward, thesis] = [0, 1].map((place) => studies.map(({ results }) => results[place]));
+    // One walk's direction varies by 0.033 about the truth, so 0.025 is 2.6 standard errors of this mean.
+    expect(Math.abs(mean(forward, ({ direction }) => direction.mean) - 0.5)).toBeLessThan(0.025);
+    expect(forward.filter(({ direction }) => direction.interval?.[0] > 0.5).length).toBeLessThan(3);
+    expect(forward.filter(({ pips }) => pips.interval?.[0] > 0)).toEqual([]);
+    expect(mean(thesis, ({ direction }) => direction.mean)).toBeGreaterThan(0.58);
   });
 
   it('finds direction where there is some, which activity alone cannot', async () => {

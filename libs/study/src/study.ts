@@ -12,7 +12,7 @@ import { msSince } from './tasks/fit.ts';
 import { loadTask } from './tasks/load.ts';
 import { runTrials } from './trials.ts';
 
-const NO_VOLUMES = 'The ticks have no volumes, so the volume features F1 to F4 were left out.';
+const NO_VOLUMES = 'Some or all of the ticks have no volumes, so the volume features F1 to F4 were left out.';
 
 /** The best of each setting and protocol by validation score. With fixed params there is only one to choose. */
 function winnersOf(trials: Trial[]): Trial[] {

@@ -39,8 +39,9 @@ function resized<Column extends Float64Array | Float32Array | Uint8Array>(
   column: Column,
   length: number,
 ): Column {
+  if (length <= column.length) return column.subarray(0, length) as Column;
   const copy = new (column.constructor as new (length: number) => Column)(length);
-  copy.set(column.subarray(0, length));
+  copy.set(column);
   return copy;
 }
 
@@ -72,7 +73,7 @@ export class BarBuilder {
       empty: new Uint8Array(),
       session_starts: [],
       decimals: 0,
-      has_volume: false,
+      has_volume: true,
     };
   }
 
@@ -80,6 +81,8 @@ export class BarBuilder {
     const bars = this.#bars;
     bars.decimals = priceDecimals(ask, priceDecimals(bid, bars.decimals));
     const scale = 10 ** bars.decimals;
+    // Volumes for only part of the period would read as a change in the market.
+    if (time.length > 0 && !(bid_volume && ask_volume)) bars.has_volume = false;
     for (let tick = 0; tick < time.length; tick++) {
       const bidPrice = Math.round(bid[tick] * scale) / scale;
       const askPrice = Math.round(ask[tick] * scale) / scale;
@@ -109,8 +112,8 @@ export class BarBuilder {
       bars.bid.price[bar] = bidPrice;
       bars.ask.price[bar] = askPrice;
       if (bid_volume && ask_volume) {
-        bars.bid.volume[bar] = this.#bidVolume += bid_volume[tick] || 0;
-        bars.ask.volume[bar] = this.#askVolume += ask_volume[tick] || 0;
+        bars.bid.volume[bar] = this.#bidVolume += bid_volume[tick];
+        bars.ask.volume[bar] = this.#askVolume += ask_volume[tick];
       }
     }
   }
@@ -120,7 +123,7 @@ export class BarBuilder {
     const bars = this.#bars;
     this.#resize(Math.max(0, this.#open));
     bars.session_starts = bars.session_starts.filter((start) => start < this.#open);
-    bars.has_volume = [bars.bid, bars.ask].every(({ volume }) => volume.some((value) => value > 0));
+    bars.has_volume &&= [bars.bid, bars.ask].every(({ volume }) => volume.some((value) => value > 0));
     return bars;
   }
 

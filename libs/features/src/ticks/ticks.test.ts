@@ -89,8 +89,14 @@ describe('bars', () => {
     ).toThrow(/backward at 1970-01-01T00:00:01/);
   });
 
-  it('know when volumes are absent or all zero', () => {
+  it('know when volumes are absent, partly absent or all zero', () => {
     const ticks = randomTicks(50);
+    expect(
+      barsOf(
+        ticks.map((tick, row) => tick.slice(0, row < 25 ? 3 : 5)),
+        25,
+      ).has_volume,
+    ).toBe(false);
     expect(barsOf(ticks).has_volume).toBe(true);
     expect(barsOf(ticks.map((tick) => tick.slice(0, 3))).has_volume).toBe(false);
     expect(barsOf(ticks.map((tick) => [...tick.slice(0, 3), 0, 0])).has_volume).toBe(false);

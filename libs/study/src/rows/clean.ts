@@ -9,7 +9,7 @@ const FENCE_IQRS = 1.5;
 const STRETCHES = 23;
 /** Enough for every class to reach each of five folds and the test rows. */
 const FEWEST_PER_CLASS = 10;
-const CLASS_NAMES = ['-1 (down)', '0 (no crossing)', '+1 (up)'];
+export const LABEL_NAMES = ['-1 (down)', '0 (no crossing)', '+1 (up)'];
 
 export interface Quartiles {
   q1: number;
@@ -36,17 +36,20 @@ export function undersample(sample: Sample, rows: Rows, random: Random, which: s
   if (fewest < FEWEST_PER_CLASS)
     throw new RangecastError(
       'insufficient_data',
-      `Class ${CLASS_NAMES[counts.indexOf(fewest)]} has ${fewest} of the ${rows.length} ${which}, and each class needs ${FEWEST_PER_CLASS}. Give more ticks, or another bar length or horizon.`,
+      `Class ${LABEL_NAMES[counts.indexOf(fewest)]} has ${fewest} of the ${rows.length} ${which}, and each class needs ${FEWEST_PER_CLASS}. Give more ticks, or another bar length or horizon.`,
     );
   return joinRows(classes.map((members) => shuffle(members, random).subarray(0, fewest)));
 }
 
 function withinFences(sample: Sample, rows: Rows): Rows {
   const isOutlier = new Uint8Array(rows.length);
-  for (const cells of sample.columns(rows)) {
-    const [low, high] = quartiles(cells.toSorted()).fences;
-    for (let row = 0; row < rows.length; row++) if (cells[row] < low || cells[row] > high) isOutlier[row] = 1;
-  }
+  const fences = sample.columnsToFit(rows).map((cells) => quartiles(cells.toSorted()).fences);
+  for (const [columns, start] of sample.blocks(rows))
+    columns.forEach((cells, column) => {
+      const [low, high] = fences[column];
+      for (let row = 0; row < cells.length; row++)
+        if (cells[row] < low || cells[row] > high) isOutlier[start + row] = 1;
+    });
   return rows.filter((_, row) => !isOutlier[row]);
 }
 

@@ -3,7 +3,7 @@ import { forwardFolds, stratifiedFolds } from '@rangecast/evaluation/search';
 import { LOOK_BACK_BARS } from '@rangecast/features/ticks';
 import { type Random, shuffle } from '@rangecast/kernels';
 import type { Protocol } from '../request/index.ts';
-import { capped, clean, type Cleaned } from './clean.ts';
+import { capped, clean, type Cleaned, LABEL_NAMES } from './clean.ts';
 import { joinRows, pick, type Rows, type Sample, thinned } from './sample.ts';
 
 const TRAIN_SHARE = 0.7;
@@ -62,6 +62,12 @@ function forwardSplit(sample: Sample, cap: number, random: Random): Split {
     return { train, test, candidates, counts, is_capped: train !== rows };
   };
   const split = trainingFor(sample.rows.subarray(Math.round(TRAIN_SHARE * sample.rows.length)));
+  const absent = sample.byClass(split.test).findIndex(({ length }) => length === 0);
+  if (absent >= 0)
+    throw new RangecastError(
+      'insufficient_data',
+      `Class ${LABEL_NAMES[absent]} has none of the ${split.test.length} test rows, so the scores would mislead. Give more ticks, or another bar length or horizon.`,
+    );
 
   function folds(): Partition[] {
     return forwardFolds(split.candidates.length, FOLDS).flatMap(({ validation }, fold) => {

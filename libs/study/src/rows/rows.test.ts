@@ -1,7 +1,7 @@
 import { tickFeatures } from '@rangecast/features/ticks';
 import { seededRandom } from '@rangecast/kernels';
 import { describe, expect, it } from 'vitest';
-import { componentCount } from '../reduction.ts';
+import { componentCount, fitReduction, reduce } from '../reduction.ts';
 import { barsOf, walk } from '../ticks.fixture.ts';
 import { quartiles } from './clean.ts';
 import { splitRows } from './protocols.ts';
@@ -53,6 +53,27 @@ describe('the cap', () => {
     expect(train.length).toBeGreaterThan(700);
     expect(neighbourShare(train)).toBeGreaterThan(0.8 * neighbourShare(whole.train));
   });
+});
+
+it('refuses a test period that lacks a class', () => {
+  const ticks = walk(20_000);
+  const cut = (ticks[0][0] + ticks.at(-1)[0]) / 2;
+  const widened = ticks.map(([time, bid, ask, ...volumes]) => [
+    time,
+    ...(time < cut ? [bid, ask] : [1, 2]),
+    ...volumes,
+  ]);
+  const frozen = new Sample(barsOf(widened), AHEAD, sample.features);
+  expect(() => splitRows('forward', frozen, Infinity, seededRandom(0))).toThrow(
+    /-1 \(down\) has none of the \d+ test rows/,
+  );
+});
+
+it('reduces very many rows in blocks, each to what it would be alone', () => {
+  const reduction = fitReduction({ columns: sample.columnsToFit(sample.rows) }, 2);
+  const many = new Uint32Array(260_000).map((_, place) => sample.rows[place % 7]);
+  const [few, all] = [many.slice(0, 7), many].map((rows) => reduce(reduction, sample, rows).columns[1]);
+  expect(all.every((value, place) => value === few[place % 7])).toBe(true);
 });
 
 it('puts fences 1.5 IQR beyond the quartiles, unless those are equal', () => {

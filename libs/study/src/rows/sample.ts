@@ -9,6 +9,9 @@ import {
 /** Down, neither and up. */
 export const LABELS = [-1, 0, 1] as const;
 
+/** Features take 80 bytes a row, and each step after them twice that, so a year of rows goes through in blocks. */
+const ROWS_AT_ONCE = 250_000;
+
 /** A set of rows, each named by the bar at whose close it is known. Always in time order. */
 export type Rows = Uint32Array;
 
@@ -19,6 +22,7 @@ export class Sample {
   readonly features: TickFeature[];
   readonly rows: Rows;
   readonly #labelOfBar: Int8Array;
+  #last: { rows: Rows; columns: Float32Array[] } | undefined;
 
   constructor(bars: TickBars, ahead: number, features: TickFeature[]) {
     this.bars = bars;
@@ -31,8 +35,24 @@ export class Sample {
     );
   }
 
+  /** The features of `rows`. The last answer is kept, since a step is fitted and then applied to the same rows. */
   columns(rows: Rows): Float32Array[] {
-    return featureColumns(this.bars, rows, this.features);
+    if (this.#last?.rows !== rows)
+      this.#last = { rows, columns: featureColumns(this.bars, rows, this.features) };
+    return this.#last.columns;
+  }
+
+  /** The features that a step is fitted on: those of `rows`, or of an even share of very many. */
+  columnsToFit(rows: Rows): Float32Array[] {
+    return this.columns(thinned(rows, ROWS_AT_ONCE));
+  }
+
+  /** The features of all `rows`, a block at a time, each with the place of its first row. */
+  *blocks(rows: Rows): Generator<[columns: Float32Array[], start: number]> {
+    if (rows.length <= ROWS_AT_ONCE) yield [this.columns(rows), 0];
+    else
+      for (let start = 0; start < rows.length; start += ROWS_AT_ONCE)
+        yield [this.columns(rows.subarray(start, start + ROWS_AT_ONCE)), start];
   }
 
   labels(rows: Rows): Int32Array {

@@ -9,7 +9,7 @@ import { fitReduction, reduce, type Reduction } from '../reduction.ts';
 import type { Protocol } from '../request/index.ts';
 import type { Baselines, RowCounts } from '../result.ts';
 import { type Partition, type Split, splitRows } from '../rows/protocols.ts';
-import { LABELS, Sample } from '../rows/sample.ts';
+import { LABELS, Sample, thinned } from '../rows/sample.ts';
 import { type Outcomes, outcomesOf } from '../scoring.ts';
 
 export interface LabelledRows extends LabelledData {
@@ -43,44 +43,42 @@ export interface Prepared {
 }
 
 const ACTIVITY_FOREST = { n_estimators: 30, max_depth: 6 };
-
-interface Featured {
-  train: LabelledRows;
-  test: LabelledRows;
-}
-
-function featured(sample: Sample, partition: Partition): Featured {
-  const [train, test] = [partition.train, partition.test].map((rows) => ({
-    data: { columns: sample.columns(rows) },
-    labels: sample.labels(rows),
-  }));
-  return { train, test };
-}
+const MOST_ACTIVITY_ROWS = 50_000;
 
 /** Fits the scaler and PCA on the training rows alone. */
-function reduced(rows: Featured, components: number | null): Featured & { reduction: Reduction } {
-  const reduction = fitReduction(rows.train.data, components);
-  const [train, test] = [rows.train, rows.test].map(({ data, labels }) => ({
-    data: reduce(reduction, data),
-    labels,
+function reduced(
+  sample: Sample,
+  partition: Partition,
+  components: number | null,
+): Pick<Prepared, 'reduction' | 'train' | 'test'> {
+  const reduction = fitReduction({ columns: sample.columnsToFit(partition.train) }, components);
+  const [train, test] = [partition.train, partition.test].map((rows) => ({
+    data: reduce(reduction, sample, rows),
+    labels: sample.labels(rows),
   }));
   return { reduction, train, test };
 }
 
-function baselinesOf(sample: Sample, { candidates }: Split, { train, test }: Featured): Baselines {
+function baselinesOf(sample: Sample, { candidates, train, test }: Split): Baselines {
+  const labels = sample.labels(test);
   const score = (calls: Int32Array): Baselines['majority'] => {
-    const { accuracy, balanced_accuracy } = scoreClassification(test.labels, calls, LABELS);
+    const { accuracy, balanced_accuracy } = scoreClassification(labels, calls, LABELS);
     return { accuracy, balanced_accuracy };
   };
-  const activityOf = ({ data }: LabelledRows): Dataset => ({
-    columns: data.columns.filter((_, column) => sample.features[column].measure !== 'return'),
+  const activityOf = (columns: Float32Array[]): Dataset => ({
+    columns: columns.filter((_, column) => sample.features[column].measure !== 'return'),
   });
+  const taught = thinned(train, MOST_ACTIVITY_ROWS);
+  const forest = fitClassifier(
+    'forest',
+    activityOf(sample.columns(taught)),
+    sample.labels(taught),
+    ACTIVITY_FOREST,
+  );
+  const calls = new Int32Array(test.length);
+  for (const [columns, start] of sample.blocks(test)) calls.set(classify(forest, activityOf(columns)), start);
   const majority = LABELS[maxIndex(sample.byClass(candidates), ({ length }) => length)];
-  const forest = fitClassifier('forest', activityOf(train), train.labels, ACTIVITY_FOREST);
-  return {
-    majority: score(test.labels.map(() => majority)),
-    activity: score(classify(forest, activityOf(test))),
-  };
+  return { majority: score(labels.map(() => majority)), activity: score(calls) };
 }
 
 export const prepareTask = defineTask({
@@ -91,15 +89,14 @@ export const prepareTask = defineTask({
   ): Prepared {
     const sample = new Sample(bars, ahead, tickFeatures({ inputs, has_volume: bars.has_volume }));
     const split = splitRows(protocol, sample, cap ?? Infinity, seededRandom(seed));
-    const rows = featured(sample, split);
-    const baselines = baselinesOf(sample, split, rows);
+    const baselines = baselinesOf(sample, split);
     const folds = (with_folds ? split.folds() : []).map((fold, place, { length }) => {
       context.progress(place / length);
-      const { train, test } = reduced(featured(sample, fold), components);
+      const { train, test } = reduced(sample, fold, components);
       return { train, validation: test };
     });
     return {
-      ...reduced(rows, components),
+      ...reduced(sample, split, components),
       outcomes: outcomesOf(sample, split.test, pip),
       folds,
       rows: {
