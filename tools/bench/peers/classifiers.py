@@ -47,7 +47,7 @@ def fit(kind, params):
     predicted, classify_ms = timed(lambda: model.predict(fastest_form(kind, test_rows)))
     result = {"fit_ms": fit_ms, "classify_ms": classify_ms, "labels": predicted.tolist()}
     if kind == "mlp":
-        result.update(iterations=int(model.n_iter_), loss=float(model.loss_))
+        _, result["float64_fit_ms"] = timed(lambda: ESTIMATORS[kind](**params).fit(rows, labels))
     return result
 
 

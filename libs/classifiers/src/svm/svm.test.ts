@@ -84,6 +84,18 @@ describe('the SVM', () => {
     });
   });
 
+  it('tells a hundred classes apart, over several batches of rows', () => {
+    const labels = Int32Array.from({ length: 1000 }, (_, row) => row % 100);
+    const data = { columns: [Float64Array.from(labels)] };
+    const model = fitClassifier(
+      'svm',
+      { columns: [data.columns[0].subarray(0, 100)] },
+      labels.subarray(0, 100),
+      { gamma: 1 },
+    );
+    expect(classify(model, data)).toEqual(labels);
+  });
+
   it('is not disturbed by columns far from zero', () => {
     const [train, test] = [spiral(400), spiral(400, { seed: 2 })];
     const moved = ({ data }) => ({

@@ -7,8 +7,10 @@ import { frameOf, paddedCount, type SvmKernel, writeClustered, writePoints } fro
 /** As small as the rounding error of a 32-bit term near 1, the scale of a decision. */
 const NEGLIGIBLE_TERM = 1e-7;
 
-/** How many pairs each class wins: [row][class]. */
-export function svmVotes(model: SvmModel, { columns }: Dataset): Float32Array {
+/** A row takes a sum for every ordered pair of classes, so rows go in batches of about 32 MB. */
+const SUMS_PER_BATCH = 1 << 22;
+
+function batchVotes(model: SvmModel, { columns }: Dataset): Float32Array {
   const { support_vectors: vectors, coefficients, intercepts } = model;
   const classCount = model.classes.length;
   const rowCount = columns[0].length;
@@ -59,4 +61,16 @@ export function svmVotes(model: SvmModel, { columns }: Dataset): Float32Array {
     });
     return votes;
   });
+}
+
+/** How many pairs each class wins: [row][class]. */
+export function svmVotes(model: SvmModel, { columns }: Dataset): Float32Array {
+  const classCount = model.classes.length;
+  const batchRows = Math.floor(SUMS_PER_BATCH / classCount ** 2);
+  const votes = new Float32Array(columns[0].length * classCount);
+  for (let first = 0; first < columns[0].length; first += batchRows) {
+    const batch = { columns: columns.map((column) => column.subarray(first, first + batchRows)) };
+    votes.set(batchVotes(model, batch), first * classCount);
+  }
+  return votes;
 }

@@ -2,6 +2,8 @@
 export interface HalvingRound {
   /** How many candidates go into it. */
   candidates: number;
+  /** How many of each family go in before any other candidate; one by default. */
+  familyPlaces?: number;
 }
 
 export interface Halving<Candidate, Round extends HalvingRound> {
@@ -10,10 +12,10 @@ export interface Halving<Candidate, Round extends HalvingRound> {
   /** One score for each entrant; higher is better. */
   score(entrants: Candidate[], round: Round): Promise<number[]>;
   /**
-   * Candidates whose ranking changes together as the budget grows, such as those of one flexibility. The best
-   * of each family goes on before the second best of any, in the rounds for which this returns a name.
+   * Candidates whose ranking changes together as the budget grows, such as those of one flexibility, are a
+   * family. Each family's best have places in the next round.
    */
-  familyOf?(candidate: Candidate, next: Round): string | undefined;
+  familyOf(candidate: Candidate, next: Round): string;
 }
 
 export interface Standing<Candidate> {
@@ -30,8 +32,10 @@ export async function successiveHalving<Candidate, Round extends HalvingRound>(
   const standings = halving.candidates.map((candidate) => ({ candidate, round: 0, score: 0 }));
   let ranked = standings;
   for (const [index, round] of halving.rounds.entries()) {
-    const families = ranked.map(({ candidate }) => halving.familyOf?.(candidate, round));
-    const leaders = ranked.filter((_, place) => families.indexOf(families[place]) === place);
+    const families = ranked.map(({ candidate }) => halving.familyOf(candidate, round));
+    const betterKin = (place: number): number =>
+      families.slice(0, place).filter((family) => family === families[place]).length;
+    const leaders = ranked.filter((_, place) => betterKin(place) < (round.familyPlaces ?? 1));
     const admitted = [...new Set([...leaders, ...ranked])].slice(0, round.candidates);
     const entrants = standings.filter((standing) => admitted.includes(standing));
     const scores = await halving.score(

@@ -16,5 +16,5 @@ export { startVoting, vote } from './voting';
 // Exported only to keep them out of line: V8 optimises a function between calls, never during one.
 export { partition } from '../boost/partition';
 export { drawSample, tallyRows } from './sample';
-export { fillHistogram, scanHistogram } from './split';
+export { fillHistogram, scanBins } from './split';
 export { addVotes, descendLevel } from './voting';

@@ -23,10 +23,8 @@ let featuresPerSplit = 0;
 let leastLeafRows = 0;
 /** f64: what a class with this count adds to the sum. */
 let terms: usize = 0;
-/** [bin][class] tallies, and a flag for each bin in use. A scan leaves both cleared. */
+/** [bin][class] tallies. A scan leaves them cleared. */
 let histogram: usize = 0;
-let occupied: usize = 0;
-let leftTallies: usize = 0;
 let featureOrder: usize = 0;
 
 export function startSplitting(gini: bool, maxFeatures: i32, minSamplesLeaf: i32): void {
@@ -37,100 +35,99 @@ export function startSplitting(gini: bool, maxFeatures: i32, minSamplesLeaf: i32
   for (let count = 1; count <= Sample.rows; count++)
     store<f64>(terms + (count << 3), <f64>count * (gini ? <f64>count : Math.log(count)));
   histogram = allocateZeroed((BINS * Sample.classes) << 3);
-  occupied = allocateZeroed(BINS);
-  leftTallies = allocate(Sample.classes << 3);
   featureOrder = allocate(Sample.features << 2);
 }
 
-export function fillHistogram(list: usize, count: i32, column: usize): void {
-  const marks = Sample.marks;
-  const cells = histogram;
-  const flags = occupied;
-  const binBytes = Sample.classes << 3;
-  for (const end = list + (count << 2); list < end; list += 4) {
-    const row = load<i32>(list);
-    const bin = <i32>load<u8>(column + row);
-    Tally.addRow(cells + bin * binBytes, Ints.get(marks, row));
-    store<u8>(flags + bin, 255);
-  }
-}
+// At fixed addresses, which leaves the loops more registers.
+/** A flag for each bin that holds a row. */
+const OCCUPIED = memory.data(BINS, 16);
+const BIN_LIST = memory.data(BINS + 4);
+/** For each of up to 256 classes, two i32: its draws left of the cut, and in the whole node. */
+const SIDES = memory.data(256 * 8, 8);
 
-/** The occupied bins as four words of bits, read in rising order without a branch. */
-const WORDS = memory.data(32, 8);
-
-class Occupied {
-  @inline private static takeSixteen(at: usize): u64 {
+class Flags {
+  /** Clears sixteen flags, and returns them as bits. */
+  @inline static take(at: usize): u64 {
     const bits = <u64>i8x16.bitmask(v128.load(at));
     v128.store(at, i32x4.splat(0));
     return bits;
   }
-
-  /** Moves 64 flags into a word, and returns that word's bit if any was set. */
-  @inline static gather(word: i32): i32 {
-    const at = occupied + (word << 6);
-    const low = Occupied.takeSixteen(at) | (Occupied.takeSixteen(at + 16) << 16);
-    const bits = low | (Occupied.takeSixteen(at + 32) << 32) | (Occupied.takeSixteen(at + 48) << 48);
-    store<u64>(WORDS + (word << 3), bits);
-    return (<i32>(bits != 0)) << word;
-  }
 }
 
-/** Tries a cut after each occupied bin. Returns whether the feature varies in this node. */
-export function scanHistogram(feature: i32, tallies: usize, total: i64): bool {
+/** Tallies the listed rows by bin. Lists the occupied bins in `BIN_LIST`, and returns how many there are. */
+export function fillHistogram(list: usize, rows: i32, column: usize): i32 {
+  const marks = Sample.marks;
+  const cells = histogram;
+  const binBytes = Sample.classes << 3;
+  for (const end = list + (rows << 2); list < end; list += 4) {
+    const row = load<i32>(list);
+    const bin = <i32>load<u8>(column + row);
+    Tally.addRow(cells + bin * binBytes, Ints.get(marks, row));
+    store<u8>(bin, 255, OCCUPIED);
+  }
+  let count = 0;
+  for (let first = 0, at = OCCUPIED; first < BINS; first += 64, at += 64) {
+    let bits =
+      Flags.take(at) |
+      (Flags.take(at + 16) << 16) |
+      (Flags.take(at + 32) << 32) |
+      (Flags.take(at + 48) << 48);
+    let next = count;
+    count += <i32>popcnt(bits);
+    // Four at a time, whether or not that many are left, so that small nodes have no branch to mispredict.
+    do {
+      store<u8>(next, first + <i32>ctz(bits), BIN_LIST);
+      store<u8>(next, first + <i32>ctz((bits &= bits - 1)), BIN_LIST + 1);
+      store<u8>(next, first + <i32>ctz((bits &= bits - 1)), BIN_LIST + 2);
+      store<u8>(next, first + <i32>ctz((bits &= bits - 1)), BIN_LIST + 3);
+      bits &= bits - 1;
+      next += 4;
+    } while (bits != 0);
+  }
+  return count;
+}
+
+/**
+ * Tries a cut after each listed bin but the last, and clears their cells. Returns the best purity, with its
+ * position in the list as its lowest byte, or zero.
+ */
+export function scanBins(count: i32, tallies: usize, total: i64): i64 {
   const binBytes = Sample.classes << 3;
   const table = terms;
-  const lefts = leftTallies;
-  for (let at = 0; at < binBytes; at += 8) store<i64>(lefts + at, 0);
-  let words = Occupied.gather(0) | Occupied.gather(1) | Occupied.gather(2) | Occupied.gather(3);
+  for (let at = 0; at < binBytes; at += 8) store<i64>(at, load<i64>(tallies + at) << 32, SIDES);
   let left: i64 = 0;
-  let best = Split.purity;
-  let bestBins = 0; // the bins on either side of the best cut, a byte each
-  let latestBins = 0;
-  let purity: i64 = 0; // of the cut before the bin in hand
-  while (words != 0) {
-    const word = ctz(words);
-    const bits = load<u64>(WORDS + (word << 3));
-    const bin = (word << 6) + <i32>ctz(bits);
-    store<u64>(WORDS + (word << 3), bits & (bits - 1));
-    words ^= (<i32>((bits & (bits - 1)) == 0)) << word;
-    latestBins = ((latestBins & 255) << 8) | bin;
-    bestBins = select<i32>(latestBins, bestBins, purity > best);
-    best = max(best, purity);
-
-    const cell = histogram + bin * binBytes;
+  let best: i64 = 0;
+  for (let position = 0; position < count - 1; position++) {
+    const cell = histogram + <i32>load<u8>(position, BIN_LIST) * binBytes;
     let leftSum: f64 = 0;
     let rightSum: f64 = 0;
-    for (let at = 0; at < binBytes; at += 8) {
-      const added = load<i64>(cell + at);
-      const tally = load<i64>(lefts + at) + added;
+    let at = binBytes;
+    do {
+      at -= 8;
+      const moved = load<i64>(cell + at);
+      const onLeft = load<i32>(at, SIDES) + Tally.draws(moved);
+      const onRight = load<i32>(at, SIDES + 4) - onLeft;
       store<i64>(cell + at, 0);
-      store<i64>(lefts + at, tally);
-      left += added;
-      leftSum += load<f64>(table + (Tally.draws(tally) << 3));
-      rightSum += load<f64>(table + ((load<i32>(tallies + at) - Tally.draws(tally)) << 3));
-    }
+      store<i32>(at, onLeft, SIDES);
+      left += moved;
+      leftSum += load<f64>(table + (onLeft << 3));
+      rightSum += load<f64>(table + (onRight << 3));
+    } while (at != 0);
+    if (Tally.rows(left) < leastLeafRows || Tally.rows(total - left) < leastLeafRows) continue;
     const leftDraws = Tally.draws(left);
     const rightDraws = Tally.draws(total - left);
-    const sum = isGini
+    const purity = isGini
       ? leftSum / <f64>leftDraws + rightSum / <f64>rightDraws
       : leftSum +
         rightSum -
         load<f64>(table + (leftDraws << 3)) -
         load<f64>(table + (rightDraws << 3)) +
         MOST_ENTROPY * Tally.draws(total);
-    purity = select<i64>(
-      reinterpret<i64>(sum),
-      0,
-      min(Tally.rows(left), Tally.rows(total - left)) >= leastLeafRows,
-    );
+    best = max(best, (reinterpret<i64>(purity) & ~255) | position);
   }
-  if (bestBins != 0) {
-    Split.purity = best;
-    Split.feature = feature;
-    // Midway through the empty bins, as scikit-learn cuts midway between two values.
-    Split.bin = ((bestBins >> 8) + (bestBins & 255) - 1) >> 1;
-  }
-  return latestBins > 255;
+  const last = histogram + <i32>load<u8>(count - 1, BIN_LIST) * binBytes;
+  for (let at = 0; at < binBytes; at += 8) store<i64>(last + at, 0);
+  return best;
 }
 
 /** Draws the node's features, and more until one varies. Returns whether `Split` holds a split. */
@@ -143,8 +140,16 @@ export function findSplit(seed: u64, list: usize, count: i32, tallies: usize, to
     const place = drawn + Draws.below(Draws.nth(seed, drawn), features - drawn);
     const feature = Ints.get(featureOrder, place);
     Ints.set(featureOrder, place, Ints.get(featureOrder, drawn));
-    fillHistogram(list, count, Sample.column(feature));
-    if (scanHistogram(feature, tallies, total)) hasVaried = true;
+    const binCount = fillHistogram(list, count, Sample.column(feature));
+    if (binCount > 1) hasVaried = true;
+    const best = scanBins(binCount, tallies, total);
+    // The position takes no part in this comparison, so that a tie goes to the feature drawn first.
+    if ((best & ~255) <= Split.purity) continue;
+    Split.purity = best & ~255;
+    Split.feature = feature;
+    // Midway through the empty bins, as scikit-learn cuts midway between two values.
+    const position = (<i32>best) & 255;
+    Split.bin = (<i32>load<u8>(position, BIN_LIST) + <i32>load<u8>(position + 1, BIN_LIST) - 1) >> 1;
   }
   return Split.purity > 0;
 }

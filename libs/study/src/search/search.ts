@@ -137,8 +137,8 @@ export async function searchClassifier<Kind extends ClassifierKind>(
       round,
     })),
     rounds: rounds.map((round) => ({
-      cells: Math.min(round.candidates, candidates.length),
-      rows: Math.min(round.rows, mostRows),
+      cells: round.candidates,
+      rows: round.rows,
       folds: round.folds,
     })),
   };

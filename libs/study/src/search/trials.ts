@@ -16,7 +16,7 @@ interface Batch {
   variants: Params[];
 }
 
-const asFitted = (cell: Params, { shortcuts }: Round): Params => ({ ...cell, ...shortcuts });
+const asFitted = (cell: Params, round: Round): Params => round.shortcut?.(cell) ?? cell;
 
 /** Scores cells on folds. No cell is fitted twice on the same rows, and cells that can share a fit do. */
 export class Trials {

@@ -21,6 +21,14 @@ interface Rows {
   labels: Int32Array;
 }
 
+interface PeerFit {
+  fit_ms: number;
+  /** An MLP's `fit_ms` is on float32, where scikit-learn is fastest. */
+  float64_fit_ms?: number;
+  classify_ms: number;
+  labels: number[];
+}
+
 type Fit = { kind: ClassifierKind; params: ParamsInput };
 type Library = Pick<typeof Classifiers, 'classify' | 'fitClassifier'> & {
   searchClassifier(request: SearchRequest): Promise<SearchResult>;
@@ -44,8 +52,8 @@ const SLOW_FITS: Fit[] = [
   { kind: 'svm', params: { C: 500, gamma: 1 } },
   { kind: 'svm', params: { C: 500, gamma: 0.1 } },
 ];
-/** GridSearchCV takes about a minute for each model even on so few. */
-const GRID_SEARCH_ROWS = { svm: 2000, mlp: 1000, forest: 300 };
+/** GridSearchCV takes about two minutes for each model even on so few. */
+const GRID_SEARCH_ROWS = { svm: 3000, mlp: 2000, forest: 500 };
 
 const library = (await import(pathToFileURL(join(repositoryRoot, 'dist/classifiers.js')).href)) as Library;
 
@@ -99,7 +107,7 @@ async function* compareFits(
 ): AsyncIterable<Comparison | Figure> {
   const jobs = fits.map((fit) => ({ job: 'fit', ...fit }));
   const replies = peers
-    ? runPeer<{ fit_ms: number; classify_ms: number; labels: number[] }[]>('classifiers.py', {
+    ? runPeer<PeerFit[]>('classifiers.py', {
         train: forPeer(train),
         test: forPeer(test),
         jobs,
@@ -113,7 +121,12 @@ async function* compareFits(
     const model = library.fitClassifier(kind, train.data, train.labels, params);
     const ms = performance.now() - start;
     const target = train.labels.length >= 10_000 ? TARGETS[kind] : 2;
-    yield { name: `fit ${name}`, ms, peers: peer && [{ name: 'scikit-learn', ms: peer.fit_ms, target }] };
+    const inDoubles = peer?.float64_fit_ms ? [{ name: 'on float64', ms: peer.float64_fit_ms }] : [];
+    yield {
+      name: `fit ${name}`,
+      ms,
+      peers: peer && [{ name: 'scikit-learn', ms: peer.fit_ms, target }, ...inDoubles],
+    };
     const labels = library.classify(model, test.data);
     yield {
       name: `  classify ${counted(test)}`,
