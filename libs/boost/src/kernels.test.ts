@@ -96,6 +96,25 @@ describe('growing', () => {
     check(150, fc.nat(), shapes, settings, fc.boolean(), expectNaiveTrees);
   });
 
+  it('makes real splits from any sample of the features', () => {
+    check(
+      20,
+      fc.nat(),
+      oneOf(15, 64, 70, 130),
+      oneOf(0.05, 0.5, 0.9),
+      (random_state, features, colsample_bytree) => {
+        const { matrix, labels } = makeData(random_state, { rows: 120, features });
+        const params = { n_estimators: 6, max_depth: 3, random_state, colsample_bytree };
+        const model = train(matrix, labels, params);
+        const splits = auditNodes(model, matrix, labels, params).filter(({ leaf }) => leaf === undefined);
+        expectClose(
+          splits.map(({ node }) => model.trees.gain[node]),
+          splits.map(({ gain }) => gain),
+        );
+      },
+    );
+  });
+
   it.each([0, 0.95])('does so over several tiles of rows, with %d of the values 0', (zeros) => {
     expectNaiveTrees(
       5,

@@ -22,6 +22,7 @@ export class Packing {
   start1: usize;
   start2: usize;
   start3: usize;
+  end: usize;
   firstGroup: i32;
   groups: i32;
 }
@@ -79,6 +80,7 @@ export function fillSlots(chosen: usize, count: i32): void {
         Ints.set(Slots.features, slot++, feature);
       }
     }
+    packing.end = slot - firstSlot;
     while (slot % GROUP_SLOTS != 0) Ints.set(Slots.features, slot++, UNUSED);
     packing.firstGroup = firstSlot / GROUP_SLOTS;
     packing.groups = (slot - firstSlot) / GROUP_SLOTS;

@@ -21,7 +21,7 @@ export class Tile {
 }
 
 export function allocateTile(): void {
-  Tile.bins = allocate(<usize>TILE_ROWS * TILE_ROW_BYTES);
+  Tile.bins = allocate(<usize>(TILE_ROWS + 1) * TILE_ROW_BYTES);
   Tile.ranks = allocate(256 * TILE_ROW_BYTES);
   Tile.cells = allocate(TILE_ROWS * 16);
 }
@@ -44,6 +44,7 @@ export function gatherBins(rows: usize, count: i32, band: i32): void {
   const start1 = packing.start1;
   const start2 = packing.start2;
   const start3 = packing.start3;
+  const padding = packing.end;
   const source = Dataset.band(band);
   const rowBytes = Dataset.rowBytes;
   let to = Tile.bins;
@@ -55,6 +56,7 @@ export function gatherBins(rows: usize, count: i32, band: i32): void {
     v128.store(to + start1, i8x16.swizzle(v128.load(from, 16), shuffle1));
     v128.store(to + start2, i8x16.swizzle(v128.load(from, 32), shuffle2));
     v128.store(to + start3, i8x16.swizzle(v128.load(from, 48), shuffle3));
+    store<u32>(to + padding, 0); // the unused slots of the last group are all missing
     to += TILE_ROW_BYTES;
   } while ((rows += 4) < end);
 }
