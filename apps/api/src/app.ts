@@ -77,6 +77,9 @@ export function createApp(options: AppOptions): Hono<AppEnv> {
     c.set('admit', admit);
     return next();
   });
+  // A caller who learns here of a new live version must find it in the next forecast.
+  for (const path of ['/api/training/status', '/api/runs/*', '/api/models/*'])
+    app.use(path, (_, next) => next().then(() => desk.catchUp()));
   app.route('/', routesOf(services));
   app.get('/api/openapi.json', (c) => c.json(described()));
   app.get('/api/docs', (c) => c.html(referencePage(described())));

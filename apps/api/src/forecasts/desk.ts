@@ -17,6 +17,8 @@ interface Book {
   slots: string;
   feed: CandleFeed;
   held?: Held;
+  /** The last that was loaded, unless a later one has failed. */
+  ready?: Held;
 }
 
 interface Extent {
@@ -34,6 +36,7 @@ const RELOAD_MS = 1000;
 /** Keeps each trained symbol's current forecast until a candle closes or another version goes live. */
 export class ForecastDesk {
   private readonly books = new Map<string, Book>();
+  private readonly trainings = new Set<string[]>();
   private publications = 0;
 
   constructor(
@@ -44,10 +47,29 @@ export class ForecastDesk {
 
   async current(symbol: string, extras?: Extras): Promise<Published> {
     const book = this.bookOf(symbol);
-    let { held } = book;
-    if (held?.stamp !== book.forecaster.stamp() || this.surroundings.now() >= held.expiresAt)
-      held = this.renew(symbol, book);
-    return (await held.edition).with(extras);
+    const standIn = this.standInFor(symbol, book);
+    if (standIn && book.held === standIn) this.upToDate(symbol, book);
+    return (await (standIn ?? this.upToDate(symbol, book)).edition).with(extras);
+  }
+
+  /**
+   * Loading models takes longer than a caller should wait. So during a training the forecast in hand is served
+   * while the new ones load, and whatever tells a caller of the change first awaits `catchUp`.
+   */
+  expectTraining(symbols: string[], done: Promise<unknown>): void {
+    this.trainings.add(symbols);
+    void Promise.allSettled([done])
+      .then(() => this.catchUp())
+      .finally(() => this.trainings.delete(symbols));
+  }
+
+  /** Once this resolves, every forecast comes from versions that were live when it was called, or later ones. */
+  async catchUp(): Promise<void> {
+    const loading = [...this.trainings].flat().map(async (symbol) => {
+      const book = this.books.get(symbol);
+      if (book && this.standInFor(symbol, book)) await this.upToDate(symbol, book).edition;
+    });
+    await Promise.allSettled(loading);
   }
 
   /** Rejects with `not_trained`, or with why no model can be loaded. */
@@ -67,6 +89,17 @@ export class ForecastDesk {
       throw thrown;
     });
     return { symbol, models, until, revision: `${book.forecaster.stamp()} ${this.publications}` };
+  }
+
+  private standInFor(symbol: string, { ready }: Book): Held | undefined {
+    const isTraining = [...this.trainings].some((symbols) => symbols.includes(symbol));
+    return isTraining && ready && this.surroundings.now() < ready.expiresAt ? ready : undefined;
+  }
+
+  private upToDate(symbol: string, book: Book): Held {
+    const { held } = book;
+    const isCurrent = held?.stamp === book.forecaster.stamp() && this.surroundings.now() < held.expiresAt;
+    return isCurrent ? held : this.renew(symbol, book);
   }
 
   private bookOf(symbol: string): Book {
@@ -108,8 +141,14 @@ export class ForecastDesk {
       return this.publish(new Edition(forecaster, await attempt.candles));
     });
     const held = { stamp, edition, expiresAt: Infinity };
-    const settle = (): void => void (held.expiresAt = expiry());
-    edition.then(settle, settle);
+    const settle = (ready?: Held): void => {
+      held.expiresAt = expiry();
+      book.ready = book.held === held ? ready : book.ready;
+    };
+    edition.then(
+      () => settle(held),
+      () => settle(),
+    );
     return (book.held = held);
   }
 

@@ -83,6 +83,23 @@ describe('predict', () => {
     });
   });
 
+  test('under load, the first forecast after a training has ended uses its models', async () => {
+    const { get, train } = await trainedService();
+    let isBusy = true;
+    const load = (async () => {
+      while (isBusy) expect((await get(PREDICT)).status).toBe(200);
+    })();
+    for (const version of ['1.0.1', '1.0.2', '1.0.3']) {
+      await train();
+      const { predictions } = (await get(PREDICT)).body;
+      expect(Object.values(predictions).map(({ model_version }) => model_version)).toEqual(
+        Array(4).fill(version),
+      );
+    }
+    isBusy = false;
+    await load;
+  });
+
   test('answers for a level, with explanations, and for many symbols', async () => {
     const { get } = await trainedService();
     const plain = (await get(PREDICT)).body;

@@ -1,4 +1,5 @@
 import { RangecastError } from '@rangecast/errors';
+import type { RangeFields } from '@rangecast/forecast';
 import {
   describeSlot,
   listSlots,
@@ -13,11 +14,14 @@ import {
   unpin,
   versionSchema,
 } from '@rangecast/registry';
+import type { ClassifierMetadata } from '@rangecast/study';
 import { Hono } from 'hono';
 import * as z from 'zod';
 import { type AppEnv, getting, posting, symbolParam } from '../http/operation.ts';
 import type { RouteGroup } from '../services.ts';
 import { liveChangeSchema, metadataSchema, slotsSchema, symbolsSchema } from './replies.ts';
+
+type ModelFields = RangeFields | ClassifierMetadata;
 
 const slotParams = symbolParam.extend({ slot: slotSchema.describe('A horizon, or a classifier') });
 const versionParams = slotParams.extend({
@@ -85,8 +89,8 @@ const unpinning = posting({
 function findVersion(
   home: string,
   { symbol, slot, version }: z.output<typeof versionParams>,
-): StoredMetadata {
-  const found = readMetadata(home, symbol, slot, version === 'live' ? undefined : version);
+): StoredMetadata<ModelFields> {
+  const found = readMetadata<ModelFields>(home, symbol, slot, version === 'live' ? undefined : version);
   if (found) return found;
   throw new RangecastError(
     'not_found',
@@ -110,7 +114,7 @@ export const modelRoutes = (({ home }) =>
       return c.json({
         symbol,
         slots: names.map((slot) => ({
-          ...describeSlot<object>(home, symbol, slot),
+          ...describeSlot<ModelFields>(home, symbol, slot),
           log: readLog(home, symbol, slot),
         })),
       });

@@ -13,7 +13,7 @@ const FILES = {
 
 /** The browser itself then refuses other hosts, inline scripts and being framed. */
 const POLICY =
-  "default-src 'self'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+  "default-src 'self'; style-src 'self' 'unsafe-inline'; frame-src blob:; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
 /** The dashboard's files hold no data, so they need no token: the page asks for it. */
 export function dashboardRoutes(): Hono {

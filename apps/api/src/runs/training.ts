@@ -25,6 +25,7 @@ async function train(
   try {
     const run = await services.runner.startTraining(request, { trigger: 'api' });
     logEnd(services, run);
+    services.desk.expectTraining(symbols, run.done);
     return { status: 'training_started', ...asked, message: STARTED, run_id: run.id };
   } catch (thrown) {
     if (asRangecastError(thrown).code !== 'already_training') throw thrown;
