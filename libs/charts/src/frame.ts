@@ -40,6 +40,8 @@ export interface Plot {
 export const CHARACTER_WIDTH = 6.6;
 const LINE_HEIGHT = 18;
 const COLOURS = 6;
+/** A wider chart would be illegible if shrunk to a phone's width, so a page scrolls it instead. */
+const WIDE_FROM = 800;
 
 export const colourClass = (index: number): string => `colour-${index % COLOURS}`;
 export const tooltip = (text: string): string => textElement('title', {}, text);
@@ -49,7 +51,11 @@ export const widestLabel = (labels: string[]): number =>
 
 export function svg(title: string, width: number, height: number, ...children: string[]): string {
   const viewBox = `0 0 ${width} ${height}`;
-  return element('svg', { class: 'chart', viewBox, role: 'img', 'aria-label': title }, ...children);
+  return element(
+    'svg',
+    { class: width > WIDE_FROM ? 'chart wide' : 'chart', viewBox, role: 'img', 'aria-label': title },
+    ...children,
+  );
 }
 
 /** Widens a range of no length, and stands in for one with no values. */

@@ -57,7 +57,8 @@ nav { display: flex; flex-wrap: wrap; gap: 4px 20px; margin-top: 16px; padding-t
 nav a { color: var(--colour-0); font-size: 14px; text-decoration: none; }
 nav a:hover { text-decoration: underline; }
 figure, .statistics > div { min-width: 0; padding: 14px 16px; background: var(--card); border: 1px solid var(--rule); border-radius: 8px; break-inside: avoid; }
-figure { margin: 14px 0; }
+figure { margin: 14px 0; overflow-x: auto; }
+figure .wide { min-width: 860px; }
 figcaption { margin-bottom: 10px; font-size: 14px; font-weight: 600; }
 figure .note { max-width: none; margin-bottom: 0; }
 summary { padding: 8px 0; font-weight: 600; cursor: pointer; }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { scratchFolder } from '@rangecast/testing';
+import { runCli, scratchFolder } from '@rangecast/testing';
 import { strFromU8, unzipSync } from 'fflate';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { classifyRequestSchema, classifyTicks } from './index.ts';
@@ -45,6 +45,23 @@ describe('a saved classifier', () => {
     ];
     expect(few.classifications).toHaveLength(2);
     expect(few.classifications).toEqual(all.classifications);
+  });
+
+  it('gives the same answer from the hours that it needs of a source as from days', async () => {
+    const [to, demo] = ['2025-01-08', { symbol: 'DEMO', last: 30 }];
+    await studyOf(TICKS, { symbol: 'DEMO', save: true }, { home });
+    const [hours, days] = await Promise.all(
+      [undefined, '2025-01-06'].map((from) => classify(TICKS, { ...demo, file: undefined, from, to })),
+    );
+    expect(hours.classifications[0].calls).toHaveLength(30);
+    expect(hours).toEqual(days);
+  });
+
+  it('falls back on old stored ticks when no recent ones can be had, and says so', async () => {
+    await runCli(['data', 'import', 'X', '--file', tickFile(TICKS), '--home', home]);
+    const stored = await classify(TICKS, { file: undefined });
+    expect(stored.classifications).toEqual((await classify(TICKS)).classifications);
+    expect(stored.warnings).toEqual([expect.stringMatching(/newest are from 2024-01-01/)]);
   });
 
   it('makes the same calls from its ONNX export', async () => {

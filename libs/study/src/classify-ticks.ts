@@ -1,12 +1,12 @@
 import { RangecastError } from '@rangecast/errors';
 import type { Source } from '@rangecast/market-data';
 import { listSlots, readArtifact, readMetadata, type StoredMetadata } from '@rangecast/registry';
+import { loadNewest } from './newest-bars.ts';
 import { type Setting, settingName } from './plan.ts';
-import { type ClassifyRequest, tickSourceOf } from './request/index.ts';
+import type { ClassifyRequest } from './request/index.ts';
 import { type ClassifierMetadata, SLOT_PREFIX } from './saved.ts';
 import type { Surroundings } from './surroundings.ts';
 import { type Calls, classifyTask } from './tasks/classify.ts';
-import { loadTask } from './tasks/load.ts';
 
 export interface Classification
   extends Setting, Omit<Calls, 'unfamiliar'>, Pick<ClassifierMetadata, 'model' | 'trained_at' | 'metrics'> {
@@ -74,8 +74,9 @@ function cautions({ metadata }: Saved, { calls, unfamiliar }: Calls, source: Sou
 /** Calls the newest closed bars with each of a symbol's saved classifiers. */
 export async function classifyTicks(
   request: ClassifyRequest,
-  { home, executor, signal, endpoints, now }: Surroundings,
+  surroundings: Surroundings,
 ): Promise<ClassifyResult> {
+  const { home, executor, signal } = surroundings;
   const { symbol, last, runtime } = request;
   const classifiers = savedClassifiers(home, request);
   const keyOf = ({ metadata }: Saved): string => `${metadata.bar_s} ${metadata.closure_s}`;
@@ -85,12 +86,7 @@ export async function classifyTicks(
       { bar_s: saved.metadata.bar_s, closure: saved.metadata.closure_s },
     ]),
   );
-  const ticks = { ...tickSourceOf(request), home, endpoints, now: now() };
-  const { bars, source, notes } = await executor.run(
-    loadTask,
-    { ticks, bars: [...wanted.values()] },
-    { signal },
-  );
+  const { bars, source, notes } = await loadNewest(request, [...wanted.values()], surroundings);
 
   const result: ClassifyResult = { symbol, source, classifications: [], unavailable: {}, warnings: notes };
   let refusal: RangecastError | undefined;

@@ -45,6 +45,7 @@ export function tickFile(ticks, name = 'ticks.csv') {
 export const surroundings = (given) => ({
   home: scratchFolder(),
   executor: inlineExecutor,
+  endpoints: { dukascopy_url: 'http://127.0.0.1:1' },
   now: Date.now,
   ...given,
 });

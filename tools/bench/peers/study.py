@@ -1,12 +1,11 @@
 """The study's forward protocol for one setting, in pandas and scikit-learn.
 
-Reads a CSV of time (epoch ms), bid, ask, bid_volume and ask_volume. With `params` it times the whole pipeline;
+Reads a CSV of time (epoch ms), bid, ask, bid_volume and ask_volume. With `params` it runs the whole pipeline;
 without, it prints every 97th row of features, and the class counts.
 """
 
 import json
 import sys
-import time
 
 import numpy as np
 import pandas as pd
@@ -73,11 +72,10 @@ def forward_score(rows, gap, params):
 
 
 request = json.load(sys.stdin)
-start = time.perf_counter()
 table = load_rows(request["file"], request["bar_s"], request["ahead_s"])
 if "params" in request:
     score = forward_score(table, 100 + request["ahead_s"] // request["bar_s"], request["params"])
-    reply = {"ms": 1000 * (time.perf_counter() - start), "balanced_accuracy": score}
+    reply = {"balanced_accuracy": score}
 else:
     reply = {"counts": table.label.value_counts().sort_index().tolist(), "columns": table.iloc[::97].to_dict("list")}
 json.dump(reply, sys.stdout)

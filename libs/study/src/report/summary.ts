@@ -51,7 +51,7 @@ function winnersFigure(protocol: string, winners: ModelResult[]): string {
     pipsCell(winner),
   ]);
   return figure(
-    `${capitalised(protocol)} protocol: each setting's winner, chosen on validation scores`,
+    `${capitalised(protocol)} protocol${winners[0].folds > 0 ? ": each setting's winner, chosen on validation scores" : ''}`,
     table({
       groups: [
         { name: '', span: 3 },

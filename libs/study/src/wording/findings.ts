@@ -28,7 +28,7 @@ export function findings({ results }: StudyResult): string[] {
   const widest = greatest(pairs, ({ gap }) => gap);
   return [
     `On later data, balanced accuracy ${winners.length > 1 ? 'of the winners averages' : 'is'} ${average((winner) => winner.balanced_accuracy)}. Chance gives 0.333, and activity alone, with no returns, ${average(({ baselines }) => baselines.activity.balanced_accuracy)}.`,
-    `Direction is called better than by a coin, at 95% confidence: ${howOften(({ direction }) => isAbove(direction, 0.5))}.`,
+    `Direction is called better than by a coin, at 95% confidence: ${howOften(({ direction }) => isAbove(direction, 0.5))}.${winners.length > 1 ? ' Luck alone passes one setting in 40.' : ''}`,
     `Trading the calls gains after the spread, at 95% confidence: ${howOften(({ pips }) => isAbove(pips, 0))}.`,
     ...(widest && widest.gap > 0
       ? [

@@ -67,12 +67,13 @@ async function* oneSetting(
 
   let peakMb = 0;
   const ms = await bestMs(1, async () => ({ peakMb } = await rangecast(args)));
-  const peerMs = (): number =>
-    runPeer<{ ms: number }>('study.py', { file, bar_s, ahead_s, params: FOREST }).ms;
+  const script = (): unknown => runPeer('study.py', { file, bar_s, ahead_s, params: FOREST });
   yield {
     name: `study command, ${name}, one forest`,
     ms,
-    peers: peers ? [{ name: 'pandas and scikit-learn, after their imports', ms: peerMs(), target: 2 }] : [],
+    peers: peers
+      ? [{ name: 'a pandas and scikit-learn script', ms: await bestMs(1, script), target: 2 }]
+      : [],
   };
   if (count > 1e6) yield { name: `peak memory, ${name}`, value: peakMb, unit: 'MB', atMost: 1000 };
   else {
@@ -91,7 +92,7 @@ export const suite: Suite = async function* ({ peers, large }) {
     yield* oneSetting(ticks, 90_000, 15, peers);
     yield* oneSetting(ticks, ticks.time.length, 60, peers);
     yield* oneSetting(ticks, ticks.time.length, 5, peers);
-    yield* oneSetting(ticks, 10_000_000, 60, peers);
+    yield* oneSetting(ticks, 10_000_000, 60, peers && large);
     if (!large) return;
     const start = performance.now();
     const { stdout, peakMb } = await rangecast(['study', '--home', scratchFolder(), '--file', MONTH]);
