@@ -9,7 +9,8 @@ const randomState = z.int().min(0).max(0xffffffff).default(0);
 
 /** Names and defaults are those of scikit-learn's SVC. */
 export const svmParamsSchema = z.strictObject({
-  C: z.number().min(1e-6).max(1e6).default(1),
+  // C multiplies the rounding error of the 32-bit kernel values, which beyond this would decide predictions.
+  C: z.number().min(1e-6).max(1e4).default(1),
   kernel: z.literal('rbf').default('rbf'),
   gamma: z
     .union(
