@@ -28,7 +28,7 @@ export function tableLines(rows: string[][]): string[] {
 }
 
 export interface ProgressBar {
-  update(fraction: number, detail?: string): void;
+  update: (fraction: number, detail?: string) => void;
   clear(): void;
 }
 

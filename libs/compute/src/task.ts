@@ -1,6 +1,6 @@
 export interface TaskContext {
   /** Reports the share done, from 0 to 1. It is cheap, and throws once the task is cancelled. */
-  progress(fraction: number): void;
+  progress: (fraction: number) => void;
   /** Aborts when the task is cancelled. Only work that awaits can see it; loops call `progress`. */
   signal: AbortSignal;
 }

@@ -45,7 +45,7 @@ export interface RunPlan<Result> {
   failureIn?: (result: Result) => RangecastError | undefined;
   /** Runs before the final record is written. */
   onEnd?: (record: RunRecord) => Promise<void>;
-  /** Held for the whole run, and freed as soon as the final record is written. */
+  /** Freed just before the final record is written, so that whoever reads that record can start the next run. */
   lock?: Lock;
 }
 
@@ -123,8 +123,9 @@ export async function beginRun<Result>(plan: RunPlan<Result>): Promise<StartedRu
     const [kept] = await Promise.allSettled([keepResult(), plan.onEnd?.(record)]);
     if (kept.status === 'rejected' && !error)
       Object.assign(record, { status: 'failed', error: asRangecastError(kept.reason).toJSON() });
+    plan.lock?.release();
     await write()
-      .finally(() => [plan.lock, presence].forEach((lock) => lock?.release()))
+      .finally(() => presence.release())
       .then(() => pruneRuns(home, kind, plan.keep))
       .catch(ignore);
   }

@@ -16,7 +16,7 @@ export async function trainingRowsOf(
   file?: string[],
 ): Promise<TrainingRows[]> {
   const surroundings = { home: scratchFolder(), config: {}, now: Date.now };
-  const from = Object.values(horizons).at(-1)!.time_range.from;
+  const from = Object.values(horizons).at(-1).time_range.from;
   const { rows } = await loadFeatureRows(symbol, { file, from }, surroundings);
   return Object.values(horizons).map(({ horizon, features, time_range, train_samples }) => {
     const first = rows.time.indexOf(Date.parse(time_range.from));

@@ -35,10 +35,7 @@ export function openApiDocument(routes: RouterRoute[]): OpenApiDocument {
       tags: [tag],
       summary,
       description,
-      security: { open: [], read: [{}, { token: [] }], admin: [{ token: [] }] }[access] as Record<
-        string,
-        string[]
-      >[],
+      security: { open: [], read: [{}, { token: [] }], admin: [{ token: [] }] }[access],
       request: { params, ...(method === 'GET' ? { query: options } : content && { body: { content } }) },
       responses: {
         ...Object.fromEntries(

@@ -36,7 +36,7 @@ const ACCESS = ['Needs no token.', 'Needs the token.', 'Needs the token unless r
 
 function typeOf(schema: Schema): string {
   const { $ref, type = 'any', anyOf, items, prefixItems, additionalProperties, properties } = schema;
-  if ($ref) return $ref.split('/').at(-1)!;
+  if ($ref) return $ref.split('/').at(-1);
   if (schema.enum) return schema.enum.join(' | ');
   if (anyOf) return anyOf.map(typeOf).join(' | ');
   if (prefixItems) return `[${prefixItems.map(typeOf).join(', ')}]`;

@@ -51,7 +51,7 @@ export async function extendHistory(symbol: string, seconds: number, held?: Hist
       candles: held.candles.filter(({ time }) => time < firstNew).concat(history.candles),
     };
 
-  const earliest = history.candles.at(-1)!.time - seconds;
+  const earliest = history.candles.at(-1).time - seconds;
   while (!history.isWhole && history.candles[0].time > earliest && history.candles.length < MOST) {
     const missing = Math.ceil((history.candles[0].time - earliest) / history.stepSeconds);
     const earlier = await page(symbol, Math.min(PAGE, missing), history.candles[0].time);

@@ -99,7 +99,7 @@ export class PriceChart {
 
   show(scene: Scene): void {
     const { candles, stepSeconds } = scene.history;
-    const last = candles.at(-1)!;
+    const last = candles.at(-1);
     const candlesAhead = rangesAhead(scene).reduce((sum, { from, to }) => sum + to - from, 0);
     if (scene.history !== this.scene?.history || candlesAhead !== this.candlesAhead) {
       // Points without prices carry the time axis on under the forecast.
@@ -130,7 +130,7 @@ export class PriceChart {
   /** Shows the last `seconds` of candles, and the forecast ahead of them. */
   frame(seconds: number): void {
     const { candles } = this.scene!.history;
-    const from = candles.findIndex(({ time }) => time > candles.at(-1)!.time - seconds);
+    const from = candles.findIndex(({ time }) => time > candles.at(-1).time - seconds);
     this.chart.timeScale().setVisibleLogicalRange({ from, to: candles.length + this.candlesAhead });
   }
 

@@ -41,7 +41,7 @@ export function LiveErrorChart({ points }: { points: Point[] }): View {
         },
       ],
     });
-  const { degraded, model_version, outcomes, independent_windows } = points.at(-1)!;
+  const { degraded, model_version, outcomes, independent_windows } = points.at(-1);
   return [
     degraded && notice('warn', `${model_version} has degraded`, html`<p>${degraded}</p>`),
     html`<div ref=${container} dangerouslySetInnerHTML=${{ __html: svg || '' }} />`,

@@ -58,7 +58,7 @@ export class Network {
 
   /** [row][class]. */
   probabilities(): Float32Array {
-    const length = this.rowCount * this.#shape.at(-1)!.biases.length;
+    const length = this.rowCount * this.#shape.at(-1).biases.length;
     const address = this.kernel.allocate(length * 4);
     this.kernel.exports.writeProbabilities(this.#data, this.order, this.rowCount, address);
     return this.kernel.copyOut(Float32Array, address, length);

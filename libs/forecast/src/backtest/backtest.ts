@@ -165,7 +165,7 @@ export async function backtest(
       step,
       interval_level: settings.interval_level,
       from: formatInstant(time[first]),
-      to: formatInstant(time[Math.max(...Object.values(usable).map((rows) => rows.at(-1)!))]),
+      to: formatInstant(time[Math.max(...Object.values(usable).map((rows) => rows.at(-1)))]),
       horizons: Object.fromEntries(walked.map(({ horizon, summary }) => [horizon, summary])),
       skipped,
       notes:

@@ -20,7 +20,7 @@ const TAIL_EXPONENT = 3;
 /** Linear between the points, level beyond them. Where several share an x, the first counts. */
 function interpolate(xs: number[], ys: number[], x: number): number {
   const above = xs.findIndex((other) => other >= x);
-  if (above <= 0) return ys.at(above)!;
+  if (above <= 0) return ys.at(above);
   const below = above - 1;
   return ys[below] + ((x - xs[below]) / (xs[above] - xs[below])) * (ys[above] - ys[below]);
 }
@@ -93,7 +93,7 @@ export function reachProbability(
 ): number {
   if (!(scale > 0)) return move > 0 ? 0 : 1;
   const multiple = move / scale;
-  const largest = multiples.at(-1)!;
+  const largest = multiples.at(-1);
   const chance = 1 - interpolate(multiples, probabilities, multiple);
   return multiple > largest ? chance * (Math.max(largest, 0) / multiple) ** TAIL_EXPONENT : chance;
 }

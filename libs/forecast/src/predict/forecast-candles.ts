@@ -63,8 +63,8 @@ export async function forecastCandles(
       `Insufficient data: found ${candles.time.length} closed candles of ${symbol}; a forecast needs ${LOOKBACK}, and at the very least ${WARM_UP + 1}.`,
       { details: { candles_needed: LOOKBACK } },
     );
-  const asOf = candles.time.at(-1)! + intervalMs(interval);
-  const close = candles.close.at(-1)!;
+  const asOf = candles.time.at(-1) + intervalMs(interval);
+  const close = candles.close.at(-1);
   const notes = notesOn(candles, intervalMs(interval));
   const metadata = Object.values(served).map((model) => model.metadata);
   if (metadata.some(({ time_range }) => Date.parse(time_range.to) > asOf))

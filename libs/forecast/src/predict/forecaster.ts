@@ -69,7 +69,7 @@ export class Forecaster {
     if (closed < all.time.length - 2)
       throw new RangecastError(
         'invalid_data',
-        `The candles run into the future, to ${formatInstant(all.time.at(-1)!)}. Give their open times in UTC.`,
+        `The candles run into the future, to ${formatInstant(all.time.at(-1))}. Give their open times in UTC.`,
       );
     return forecastCandles(this.symbol, models, sliceCandles(all, 0, closed), checked);
   }

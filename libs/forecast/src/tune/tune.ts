@@ -84,7 +84,7 @@ export async function tune(
 
   const horizons: Tuning['horizons'] = {};
   for (const { horizon, window, usable, standing } of searches) {
-    const tuned_until = formatInstant(dataset.time[usable.at(-1)! + candlesAhead(window)] + interval_ms);
+    const tuned_until = formatInstant(dataset.time[usable.at(-1) + candlesAhead(window)] + interval_ms);
     const scope = { recipe, horizon_candles: window.candles, interval: formatDuration(interval_ms) };
     horizons[horizon] = { ...conclude(standing, window.candles), ...scope, tuned_until };
   }

@@ -79,7 +79,7 @@ async function studyRows(bar: number): Promise<{ train: Rows; test: Rows }> {
       .split('\n')
       .map((line) => line.split(','));
     const columns = header.map((_, place) => Float64Array.from(lines, (cells) => Number(cells[place])));
-    return { data: { columns: columns.slice(0, -1) }, labels: Int32Array.from(columns.at(-1)!) };
+    return { data: { columns: columns.slice(0, -1) }, labels: Int32Array.from(columns.at(-1)) };
   });
   return { train, test };
 }

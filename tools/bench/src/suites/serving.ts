@@ -19,9 +19,9 @@ const TRAININGS = 500;
 /** Trains DEMO through the API, and resolves once the run has succeeded. */
 async function train(url: string, query: string, pollMs: number): Promise<void> {
   const init = { method: 'POST', headers: { authorization: `Bearer ${TOKEN}` } };
-  const { run_id } = (await (await fetch(`${url}/api/train/DEMO?${query}`, init)).json()) as {
-    run_id: string;
-  };
+  const started = await fetch(`${url}/api/train/DEMO?${query}`, init);
+  if (!started.ok) throw new Error(`A training was refused: ${await started.text()}`);
+  const { run_id } = (await started.json()) as { run_id: string };
   for (;;) {
     await sleep(pollMs);
     const run = (await (await fetch(`${url}/api/runs/${run_id}`)).json()) as { status?: string };
