@@ -119,8 +119,9 @@ describe('short and odd histories', () => {
 
   test('rows whose lag is missing are dropped and counted', async () => {
     const { horizons } = await workbench({ lags: [100] }).train({ file: first(400), horizon: 'scalping' });
+    // The first return is that of candle 1, so rows 50 (past the warm-up) to 100 lack its lag.
     expect(horizons.scalping.data.dropped_rows).toEqual({
-      not_finite: 50,
+      not_finite: 51,
       target_spans_gap: 0,
       future_unknown: 6,
     });
