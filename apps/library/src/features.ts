@@ -13,5 +13,6 @@ export type FeatureOptions = Pick<ForecastConfig, 'lags' | 'horizons' | 'include
 export async function computeFeatures(candles: unknown, options: FeatureOptions = {}): Promise<Table> {
   const settings = settingsFor(parseOptions(forecastConfigSchema, options));
   const { toArrow } = await import('@rangecast/market-data/arrow');
-  return toArrow(featureRows(candlesFrom(candles), settings));
+  const { rows, complete } = featureRows(candlesFrom(candles), settings);
+  return toArrow(rows, complete);
 }

@@ -1,3 +1,5 @@
+import { Series } from '@rangecast/kernels/series';
+
 /** Oldest first. `time` is each candle's open time, in epoch milliseconds. */
 export interface CandleColumns {
   time: Float64Array;
@@ -18,4 +20,11 @@ export function sliceCandles(candles: CandleColumns, start: number, end?: number
     close: close.subarray(start, end),
     volume: volume && volume.subarray(start, end),
   };
+}
+
+/** A column, as the input of a program that runs on candles. */
+export function candleSeries(name: keyof CandleColumns): Series {
+  return Series.input((values, candles: CandleColumns, from) =>
+    values.set(candles[name]!.subarray(from, from + values.length)),
+  );
 }

@@ -1,4 +1,4 @@
-import type { Series } from '@rangecast/kernels/series';
+import { Series } from '@rangecast/kernels/series';
 import { ema, type Ingredients, wilder } from './ingredients.ts';
 
 export type Formula = (ingredients: Ingredients) => Series;
@@ -40,7 +40,7 @@ function bandDeviation({ close, change }: Ingredients): Series {
 }
 
 function blend(averages: Series[], horizon: number): Series {
-  return averages.map((average, at) => average.times(BLEND_WEIGHTS[horizon][at])).reduce((a, b) => a.plus(b));
+  return Series.weightedSum(averages, BLEND_WEIGHTS[horizon]);
 }
 
 /** Where `value` stands from `low` (0) to `high` (1). */
@@ -112,8 +112,8 @@ const highLow: Formulas = {
 const calendar: Formulas = { hour_of_day: (c) => c.hourOfDay, day_of_week: (c) => c.dayOfWeek };
 
 const volume: Formulas = {
-  volume_ratio_20: (c) => c.volume!.over(c.volume!.mean(20), 1),
-  volume_surprise: (c) => ema(c.volume!, 12).over(ema(c.volume!, 192), 1),
+  volume_ratio_20: (c) => c.volume.over(c.volume.mean(20), 1),
+  volume_surprise: (c) => ema(c.volume, 12).over(ema(c.volume, 192), 1),
 };
 
 const LAGGED = ['return_1', 'volatility_5', 'rsi_14', 'high_low_range', 'volume_ratio_20'];

@@ -1,6 +1,6 @@
-import type { Series, SeriesSpace } from '@rangecast/kernels/series';
-import type { CandleColumns } from './candles.ts';
-import { closingHourOfWeek, dayAndHour, usualVariance } from './seasonality.ts';
+import { Series } from '@rangecast/kernels/series';
+import { type CandleColumns, candleSeries } from './candles.ts';
+import { calendarSeries } from './seasonality.ts';
 
 /** The longest window: three days of 5-minute candles. */
 const SLOW_WINDOW = 864;
@@ -30,8 +30,7 @@ export interface Ingredients {
   high: Series;
   low: Series;
   close: Series;
-  /** Null only where no volume feature is asked for. */
-  volume: Series | null;
+  volume: Series;
   change: Series;
   returns: Series;
   trueRange: Series;
@@ -46,29 +45,29 @@ export interface Ingredients {
   usualRangeAhead(candles: number): Series;
 }
 
-export function prepareIngredients(
-  space: SeriesSpace,
-  candles: CandleColumns,
-  intervalMs: number,
-): Ingredients {
-  const [open, high, low, close] = [candles.open, candles.high, candles.low, candles.close].map((column) =>
-    space.from(column),
+/** The first candle has none before it, and takes its own close. */
+function fillPreviousClose(values: Float64Array, { close }: CandleColumns, from: number): void {
+  values[0] = close[Math.max(0, from - 1)];
+  values.set(close.subarray(from, from + values.length - 1), 1);
+}
+
+export function prepareIngredients(intervalMs: number): Ingredients {
+  const [open, high, low, close, volume] = (['open', 'high', 'low', 'close', 'volume'] as const).map(
+    candleSeries,
   );
-  const previousClose = close.lagged(1, candles.close[0]);
+  const previousClose = Series.input(fillPreviousClose);
   const change = close.minus(previousClose);
   const trueRange = high.atLeast(previousClose).minus(low.atMost(previousClose));
   const relativeRange = trueRange.over(close);
   const macd = ema(close, 12).minus(ema(close, 26));
-  const hourOfWeek = closingHourOfWeek(candles.time, intervalMs);
-  const [days, hours] = dayAndHour(hourOfWeek);
-  const usualRangeAhead = (count: number): Series =>
-    space.from(usualVariance(hourOfWeek, intervalMs, count)).sqrt();
+  const { dayOfWeek, hourOfDay, usualVariance } = calendarSeries(intervalMs);
+  const usualRangeAhead = (count: number): Series => usualVariance(count).sqrt();
   return {
     open,
     high,
     low,
     close,
-    volume: candles.volume && space.from(candles.volume),
+    volume,
     change,
     returns: change.over(previousClose),
     trueRange,
@@ -77,8 +76,8 @@ export function prepareIngredients(
     macdSignal: ema(macd, 9),
     plainRanges: rangeAverages(relativeRange),
     deseasonedRanges: rangeAverages(relativeRange.over(usualRangeAhead(-1))),
-    dayOfWeek: space.from(days),
-    hourOfDay: space.from(hours),
+    dayOfWeek,
+    hourOfDay,
     usualRangeAhead,
   };
 }

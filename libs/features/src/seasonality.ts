@@ -1,3 +1,6 @@
+import { Series } from '@rangecast/kernels/series';
+import { candleSeries } from './candles.ts';
+
 const HOUR_MS = 3_600_000;
 const WEEK_HOURS = 168;
 const WEEK_MS = WEEK_HOURS * HOUR_MS;
@@ -20,45 +23,40 @@ const accumulated = new Float64Array(WEEK_HOURS + 2);
 for (let hour = 0; hour <= WEEK_HOURS; hour++)
   accumulated[hour + 1] = accumulated[hour] + Math.exp(2 * (hour < 120 ? WEEKDAY : WEEKEND)[hour % 24]);
 
-function varianceUntil(hours: number): number {
-  const weeks = Math.floor(hours / WEEK_HOURS);
-  const rest = hours - weeks * WEEK_HOURS;
-  const hour = rest | 0;
-  const thisHour = accumulated[hour + 1] - accumulated[hour];
-  return weeks * accumulated[WEEK_HOURS] + accumulated[hour] + (rest - hour) * thisHour;
+/** What is left after taking out every whole `period`, and how many those are. */
+function inPeriods(series: Series, period: number): { whole: Series; rest: Series } {
+  const whole = series.over(period).floor();
+  return { whole, rest: Series.weightedSum([series, whole], [1, -period]) };
 }
 
-/** When each candle closed, in hours since Monday 00:00 UTC. */
-export function closingHourOfWeek(time: Float64Array, intervalMs: number): Float64Array {
-  const hours = new Float64Array(time.length);
-  for (let row = 0; row < time.length; row++) {
-    const sinceMonday = time[row] + intervalMs + EPOCH_SINCE_MONDAY_MS;
-    hours[row] = (sinceMonday - Math.floor(sinceMonday / WEEK_MS) * WEEK_MS) / HOUR_MS;
-  }
-  return hours;
+function varianceUntil(hours: Series): Series {
+  const { whole, rest } = inPeriods(hours, WEEK_HOURS);
+  return Series.weightedSum([whole, rest.lookedUp(accumulated)], [accumulated[WEEK_HOURS], 1]);
 }
 
-/**
- * The usual variance of the next `candles` candles after each closing hour, counting an average candle as
- * about 1. With `candles` of -1, that of the candle which has just closed.
- */
-export function usualVariance(hourOfWeek: Float64Array, intervalMs: number, candles: number): Float64Array {
+interface Calendar {
+  /** Of each candle's close, in UTC. Monday is 0. */
+  dayOfWeek: Series;
+  hourOfDay: Series;
+  /**
+   * The usual variance of the next `candles` candles, counting an average candle as about 1. With `candles` of
+   * -1, that of the candle which has just closed.
+   */
+  usualVariance: (candles: number) => Series;
+}
+
+export function calendarSeries(intervalMs: number): Calendar {
+  const sinceMonday = candleSeries('time').plus(intervalMs + EPOCH_SINCE_MONDAY_MS);
+  const hourOfWeek = inPeriods(sinceMonday, WEEK_MS).rest.over(HOUR_MS);
+  const { whole, rest } = inPeriods(hourOfWeek, 24);
   const candleHours = intervalMs / HOUR_MS;
-  const variance = new Float64Array(hourOfWeek.length);
-  for (let row = 0; row < variance.length; row++) {
-    const hour = hourOfWeek[row];
-    variance[row] = Math.abs(varianceUntil(hour + candles * candleHours) - varianceUntil(hour)) / candleHours;
-  }
-  return variance;
-}
-
-/** Splits hours of the week into the whole day, Monday being 0, and the hour of that day. */
-export function dayAndHour(hourOfWeek: Float64Array): [Float64Array, Float64Array] {
-  const days = new Float64Array(hourOfWeek.length);
-  const hours = new Float64Array(hourOfWeek.length);
-  for (let row = 0; row < days.length; row++) {
-    days[row] = Math.floor(hourOfWeek[row] / 24);
-    hours[row] = hourOfWeek[row] - 24 * days[row];
-  }
-  return [days, hours];
+  return {
+    dayOfWeek: whole,
+    hourOfDay: rest,
+    usualVariance(candles) {
+      const weight = Math.sign(candles) / candleHours;
+      const ends = [varianceUntil(hourOfWeek.plus(candles * candleHours)), hourOfWeek.lookedUp(accumulated)];
+      return Series.weightedSum(ends, [weight, -weight]);
+    },
+  };
 }

@@ -1,5 +1,6 @@
-import { withSeries } from '@rangecast/kernels/series';
-import type { CandleColumns } from './candles.ts';
+import { Series, SeriesProgram } from '@rangecast/kernels/series';
+import { type CandleColumns, candleSeries } from './candles.ts';
+import { remembered } from './remembered.ts';
 
 /** How far the price rose (`high`) and fell (`low`) from each close, as a ratio. NaN where that is unknown. */
 export interface Targets {
@@ -39,24 +40,26 @@ export function unbrokenRuns(time: Float64Array, intervalMs: number): Int32Array
   return runs;
 }
 
+/** Gives each target at the last candle of its window. */
+const programFor = remembered((candles: number, ahead: number) => {
+  const close = candleSeries('close').lagged(ahead);
+  return new SeriesProgram<CandleColumns>([
+    candleSeries('high').highest(candles).over(close).minus(1),
+    Series.weightedSum([candleSeries('low').lowest(candles).over(close)], [-1], 1),
+  ]);
+});
+
 /** One value for each candle. A window that would span a gap or pass the last candle has none. */
-export function computeTargets(candles: CandleColumns, window: TargetWindow, intervalMs: number): Targets {
-  const { close } = candles;
+export function computeTargets(
+  candles: CandleColumns,
+  window: TargetWindow,
+  intervalMs: number,
+  runs = unbrokenRuns(candles.time, intervalMs),
+): Targets {
   const ahead = candlesAhead(window);
-  const runs = unbrokenRuns(candles.time, intervalMs);
-  const high = new Float64Array(close.length);
-  const low = new Float64Array(close.length);
-  withSeries((space) => {
-    const extremes = [
-      space.from(candles.high).highest(window.candles),
-      space.from(candles.low).lowest(window.candles),
-    ];
-    const [highest, lowest] = extremes.map((series) => series.values());
-    for (let row = 0; row < close.length; row++) {
-      const isKnown = runs[row] >= ahead;
-      high[row] = isKnown ? highest[row + ahead] / close[row] - 1 : NaN;
-      low[row] = isKnown ? 1 - lowest[row + ahead] / close[row] : NaN;
-    }
-  });
+  const [high, low] = [new Float64Array(runs.length), new Float64Array(runs.length)];
+  const whole = [high, low].map((side) => side.subarray(0, Math.max(0, runs.length - ahead)));
+  programFor(window.candles, ahead).run(candles, ahead, whole);
+  for (let row = 0; row < runs.length; row++) if (runs[row] < ahead) high[row] = low[row] = NaN;
   return { high, low };
 }

@@ -1,4 +1,5 @@
 export { findGaps, type Gap } from './gaps.ts';
+export { usualStep } from './interval.ts';
 export { loadCandles, type LoadedCandles } from './load-candles.ts';
 export { type LoadedTicks, loadTicks, streamTicks, type TickStream } from './load-ticks.ts';
 export type { Endpoints, SourceOptions } from './options/index.ts';

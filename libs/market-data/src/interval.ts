@@ -14,10 +14,15 @@ export function commonest(count: number, valueAt: (index: number) => number): nu
   return [...counts].sort((one, other) => other[1] - one[1] || one[0] - other[0])[0]?.[0];
 }
 
+/** The time between most candles; 0 for a single one. */
+export function usualStep(time: Float64Array): number {
+  return commonest(time.length - 1, (row) => time[row + 1] - time[row]) ?? 0;
+}
+
 /** The length of a file's candles, which one candle alone cannot show. */
 export function findInterval({ time, place }: Rows, reading: Reading): number | undefined {
   const stepAt = (row: number): number => time[row + 1] - time[row];
-  const interval = commonest(time.length - 1, stepAt) ?? 0;
+  const interval = usualStep(time);
   for (let row = 0; row + 3 < time.length; row++) {
     const step = stepAt(row);
     if (step < interval && step === stepAt(row + 1) && step === stepAt(row + 2))

@@ -1,13 +1,19 @@
 import { parseOptions, RangecastError } from '@rangecast/errors';
 import { LOOKBACK, sliceCandles, WARM_UP } from '@rangecast/features';
-import { type Candles, candlesFrom, loadCandles, type LoadedCandles } from '@rangecast/market-data';
+import {
+  type Candles,
+  candlesFrom,
+  loadCandles,
+  type LoadedCandles,
+  usualStep,
+} from '@rangecast/market-data';
 import type { SourceOptions } from '@rangecast/market-data/options';
 import { formatDuration, formatInstant, intervalMs } from '@rangecast/notation';
 import { listSlots, liveStamp } from '@rangecast/registry';
 import type { Surroundings } from '../context.ts';
 import { type PredictOptions, predictOptionsSchema, settingsFor } from '../options/index.ts';
 import { sourceOf } from '../rows/request.ts';
-import { countBelow, usualStep } from '../rows/select.ts';
+import { countBelow } from '../rows/select.ts';
 import type { Forecast } from './forecast.ts';
 import { forecastCandles } from './forecast-candles.ts';
 import { loadModelSet, type ModelSet } from './model-set.ts';

@@ -6,6 +6,7 @@ import {
   type FeatureSet,
   type Targets,
   type TargetWindow,
+  unbrokenRuns,
 } from '@rangecast/features';
 import { bySide } from '../sides.ts';
 
@@ -25,14 +26,8 @@ export interface HorizonRows extends Targets {
   features: FeatureColumns;
 }
 
-/** Above this size, features are written straight to shared memory, which spares the pool a copy. */
-const SHARED_FROM_BYTES = 8 << 20;
-
-const allocate = (bytes: number): ArrayBufferLike =>
-  bytes >= SHARED_FROM_BYTES ? new SharedArrayBuffer(bytes) : new ArrayBuffer(bytes);
-
-function finiteRows(columns: Float32Array[]): Uint8Array {
-  const finite = new Uint8Array(columns[0].length).fill(1);
+function finiteRows(rows: number, columns: Iterable<Float32Array>): Uint8Array {
+  const finite = new Uint8Array(rows).fill(1);
   for (const column of columns)
     for (let row = 0; row < column.length; row++) if (column[row] - column[row] !== 0) finite[row] = 0;
   return finite;
@@ -44,16 +39,18 @@ export function buildDataset(
   set: FeatureSet,
   windows: Record<string, TargetWindow>,
   intervalMs: number,
+  newColumn?: (rows: number) => Float32Array,
 ): Dataset {
-  const features = computeFeatures(candles, set, intervalMs, firstCandle, allocate);
+  const { notFinite, ...features } = computeFeatures(candles, set, intervalMs, firstCandle, newColumn);
+  const runs = unbrokenRuns(candles.time, intervalMs);
   const targets = Object.entries(windows).map(([name, window]): [string, Targets] => {
-    const all = computeTargets(candles, window, intervalMs);
+    const all = computeTargets(candles, window, intervalMs, runs);
     return [name, bySide((side) => all[side].subarray(firstCandle))];
   });
   return {
     time: candles.time.subarray(firstCandle),
     features,
-    finite: finiteRows(features.columns),
+    finite: finiteRows(features.columns[0].length, notFinite),
     targets: Object.fromEntries(targets),
   };
 }

@@ -13,6 +13,11 @@ import { buildDataset, type Dataset } from './dataset.ts';
 import { countBelow } from './select.ts';
 
 const MIN_CANDLES = 100;
+/** From this many rows, features are written straight to shared memory, which spares the pool a copy. */
+const SHARED_FROM_ROWS = 36_000;
+
+const newColumn = (rows: number): Float32Array =>
+  rows >= SHARED_FROM_ROWS ? new Float32Array(new SharedArrayBuffer(4 * rows)) : new Float32Array(rows);
 
 export interface DatasetRequest {
   source: Omit<CandleRequest, 'count' | 'before' | 'signal' | 'onProgress'>;
@@ -85,7 +90,7 @@ export async function loadDataset(request: DatasetRequest, { signal }: TaskConte
 
   const has_volume = candles.volume !== null;
   const set = { volume: has_volume, lags: request.lags };
-  const dataset = buildDataset(candles, first, set, request.windows, interval_ms);
+  const dataset = buildDataset(candles, first, set, request.windows, interval_ms, newColumn);
   return {
     dataset,
     has_volume,

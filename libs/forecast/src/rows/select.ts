@@ -1,4 +1,4 @@
-import { median, type RowRange } from '@rangecast/evaluation';
+import type { RowRange } from '@rangecast/evaluation';
 import type { FeatureColumns } from '@rangecast/features';
 import type { HorizonRows } from './dataset.ts';
 
@@ -68,9 +68,4 @@ export function countBelow(values: ArrayLike<number>, limit: number): number {
     else high = middle;
   }
   return low;
-}
-
-/** The time between most candles. */
-export function usualStep(time: Float64Array): number {
-  return median(time.subarray(1).map((open, row) => open - time[row]));
 }

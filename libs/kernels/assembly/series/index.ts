@@ -1,17 +1,17 @@
-// Arithmetic on whole series of f64. Each series is padded to a whole number of vectors, so no loop has a tail.
+// Arithmetic on whole series of f64. Each series has room after its last row, so no loop has a tail.
 
 export { allocate, arenaTop, rewindArena } from '../arena';
 export {
-  add,
   divide,
+  divideBy,
   divideOr,
+  floor,
   log,
+  lookUp,
   max,
   min,
   multiply,
   narrow,
-  scaleAndShift,
   sqrt,
-  subtract,
 } from './pointwise';
-export { rollingMax, rollingMean } from './rolling';
+export { weightedSum } from './weighted-sum';

@@ -5,10 +5,10 @@ import {
   Float64,
   makeData,
   makeVector,
+  RecordBatch,
   Table,
   TimestampMillisecond,
   Utf8,
-  Vector,
   vectorFromArray,
 } from 'apache-arrow';
 import { type Column, type Columns, isText, presentColumns } from '../write/columns.ts';
@@ -29,10 +29,10 @@ function timesOf(time: ArrayLike<number>): Data<DataType> {
   });
 }
 
-function floatsOf(data: Float64Array | Float32Array): Data<DataType> {
+function floatsOf(data: Float64Array | Float32Array, isComplete = false): Data<DataType> {
   let nullBitmap: Uint8Array | undefined;
   let nullCount = 0;
-  for (let row = 0; row < data.length; row++) {
+  for (let row = 0; !isComplete && row < data.length; row++) {
     if (!Number.isNaN(data[row])) continue;
     nullBitmap ??= new Uint8Array(8 * Math.ceil(data.length / 64)).fill(255);
     nullBitmap[row >> 3] &= ~(1 << (row & 7));
@@ -42,16 +42,20 @@ function floatsOf(data: Float64Array | Float32Array): Data<DataType> {
   return makeData({ type, length: data.length, data, nullBitmap, nullCount });
 }
 
-function vectorOf(name: string, column: Column): Vector<DataType> {
-  if (isText(column)) return vectorFromArray(column, new Utf8());
-  if (name === 'time') return new Vector([timesOf(column)]);
-  if (column instanceof Float64Array || column instanceof Float32Array) return new Vector([floatsOf(column)]);
-  return ArrayBuffer.isView(column) ? makeVector(column) : new Vector([floatsOf(Float64Array.from(column))]);
+function dataOf(name: string, column: Column, isComplete: boolean): Data<DataType> {
+  if (isText(column)) return vectorFromArray(column, new Utf8()).data[0];
+  if (name === 'time') return timesOf(column);
+  if (column instanceof Float64Array || column instanceof Float32Array) return floatsOf(column, isComplete);
+  return ArrayBuffer.isView(column) ? makeVector(column).data[0] : floatsOf(Float64Array.from(column));
 }
 
-/** Candles, ticks or any columns as an Arrow table. Typed arrays are shared, NaN is null, and `time` becomes UTC timestamps. */
-export function toArrow(columns: Columns): Table {
-  return new Table(
-    Object.fromEntries(presentColumns(columns).map(([name, column]) => [name, vectorOf(name, column)])),
+/**
+ * Candles, ticks or any columns as an Arrow table. Typed arrays are shared, and `time` becomes UTC timestamps.
+ * NaN is null; the columns in `complete` are not searched for it.
+ */
+export function toArrow(columns: Columns, complete = new Set<unknown>()): Table {
+  const data = presentColumns(columns).map(
+    ([name, column]) => [name, dataOf(name, column, complete.has(column))] as const,
   );
+  return new Table(new RecordBatch(Object.fromEntries(data)));
 }

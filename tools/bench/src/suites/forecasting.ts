@@ -15,7 +15,7 @@ async function newestCandles(candles: number): Promise<TestCandles> {
 async function* features({ peers }: SuiteOptions): ReturnType<Suite> {
   for (const candles of [1000, 25_000, 250_000]) {
     const columns = await newestCandles(candles);
-    const repeats = candles > 25_000 ? 4 : 30;
+    const repeats = Math.max(5, 1e6 / candles);
     const peerMs = (): number => runPeer('candle_features.py', { file: BTC_FILE, candles, repeats });
     yield {
       name: `Features and targets, ${count(candles)} candles`,

@@ -46,9 +46,10 @@ function plainName(name: unknown): string {
 }
 
 function columnsNamed(names: string[], field: string): number[] {
-  return NAMES[field].flatMap((pattern) =>
-    names.flatMap((name, column) => (pattern.test(name) ? column : [])),
-  );
+  const columns: number[] = [];
+  for (const pattern of NAMES[field])
+    names.forEach((name, column) => pattern.test(name) && columns.push(column));
+  return columns;
 }
 
 /** The kind of data that a row names best, and the price columns that it lacks for that. */
