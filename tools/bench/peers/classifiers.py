@@ -36,18 +36,21 @@ def fastest_form(kind, values):
     return values.astype(np.float32) if kind == "mlp" else values
 
 
-def timed(work):
-    start = time.perf_counter()
-    result = work()
-    return result, (time.perf_counter() - start) * 1000
+def timed(work, repeats=1, limit_ms=np.inf):
+    times = []
+    while len(times) < repeats and sum(times) < limit_ms:
+        start = time.perf_counter()
+        result = work()
+        times.append((time.perf_counter() - start) * 1000)
+    return result, min(times)
 
 
-def fit(kind, params):
-    model, fit_ms = timed(lambda: ESTIMATORS[kind](**params).fit(fastest_form(kind, rows), labels))
-    predicted, classify_ms = timed(lambda: model.predict(fastest_form(kind, test_rows)))
+def fit(kind, params, **timing):
+    model, fit_ms = timed(lambda: ESTIMATORS[kind](**params).fit(fastest_form(kind, rows), labels), **timing)
+    predicted, classify_ms = timed(lambda: model.predict(fastest_form(kind, test_rows)), **timing)
     result = {"fit_ms": fit_ms, "classify_ms": classify_ms, "labels": predicted.tolist()}
     if kind == "mlp":
-        _, result["float64_fit_ms"] = timed(lambda: ESTIMATORS[kind](**params).fit(rows, labels))
+        _, result["float64_fit_ms"] = timed(lambda: ESTIMATORS[kind](**params).fit(rows, labels), **timing)
     return result
 
 

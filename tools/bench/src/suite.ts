@@ -26,10 +26,14 @@ export interface SuiteOptions {
 
 export type Suite = (options: SuiteOptions) => AsyncIterable<Comparison | Figure>;
 
-/** The fastest of several runs, which is the least disturbed by other processes. The peers are timed alike. */
-export async function bestMs(repeats: number, work: () => unknown): Promise<number> {
+/**
+ * The fastest of several runs, which is the least disturbed by other processes. None starts after `limitMs`.
+ * The peers are timed alike.
+ */
+export async function bestMs(repeats: number, work: () => unknown, limitMs = Infinity): Promise<number> {
   let best = Infinity;
-  for (let repeat = 0; repeat < repeats; repeat++) {
+  const deadline = performance.now() + limitMs;
+  for (let repeat = 0; repeat < repeats && performance.now() < deadline; repeat++) {
     const start = performance.now();
     await work();
     best = Math.min(best, performance.now() - start);

@@ -2,7 +2,7 @@
 // the processor overlaps them, and the votes of every shallower forest can be read on the way.
 
 import { allocate } from '../arena';
-import { Floats, Ints } from '../boost/arrays';
+import { Ints } from '../boost/arrays';
 
 const BLOCK_ROWS = 1024;
 /**
@@ -10,61 +10,90 @@ const BLOCK_ROWS = 1024;
  * A leaf's threshold is infinite and its left step is itself, so rows stay there.
  */
 const STEP_BYTES = 16;
+const INFINITY_BITS = 0x7f800000;
 
-let steps: usize = 0;
-let offsets: usize = 0;
-let treeDepths: usize = 0;
-let positions: usize = 0;
+/** By this depth so many rows have reached a leaf that it pays to list the others. */
+const DEEP = 12;
+
+/** The arrays of a forest model. */
+class Forest {
+  static offsets: usize;
+  static lefts: usize;
+  static features: usize;
+  static thresholds: usize;
+  static votes: usize;
+}
+
+/** [feature][row], f32. */
+let columns: usize = 0;
 let rowCount = 0;
 let classes = 0;
+/** Those of the current tree. */
+let steps: usize = 0;
+let nodeDepths: usize = 0;
+const positions = memory.data(BLOCK_ROWS << 2, 16);
+/** Offsets in `positions` of the rows that have not reached a leaf. */
+const moving = memory.data(BLOCK_ROWS << 2);
 
-/** `columns` is [feature][row], f32. The other arrays are those of a forest model. */
 export function startVoting(
-  columns: usize,
+  rowColumns: usize,
   rows: i32,
   classCount: i32,
   trees: i32,
-  treeOffsets: usize,
+  offsets: usize,
   lefts: usize,
   features: usize,
   thresholds: usize,
   votes: usize,
 ): void {
+  columns = rowColumns;
   rowCount = rows;
   classes = classCount;
-  offsets = treeOffsets;
-  steps = allocate(<usize>Ints.get(offsets, trees) * STEP_BYTES);
-  treeDepths = allocate(trees << 2);
-  positions = allocate(BLOCK_ROWS << 2);
-  const depths = allocate(Ints.get(offsets, trees) << 2);
-  for (let tree = 0; tree < trees; tree++) {
-    const root = Ints.get(offsets, tree);
-    let deepest = 0;
-    Ints.set(depths, root, 0);
-    const end = Ints.get(offsets, tree + 1);
-    for (let node = root; node < end; node++) {
-      const isLeaf = Ints.get(lefts, node) < 0;
-      const left = select<i32>(node, root + Ints.get(lefts, node), isLeaf);
-      const step = steps + node * STEP_BYTES;
-      store<f32>(step, select<f32>(Infinity, Floats.get(thresholds, node), isLeaf));
-      store<usize>(step, columns + ((<usize>Ints.get(features, node) * rows) << 2), 4);
-      store<usize>(step, steps + left * STEP_BYTES, 8);
-      store<usize>(step, votes + ((<usize>node * classCount) << 2), 12);
-      // Children come after their parent. A leaf only overwrites its own depth, which is no longer needed.
-      const depth = Ints.get(depths, node);
-      deepest = max(deepest, depth);
-      Ints.set(depths, left, depth + 1);
-      Ints.set(depths, left + <i32>!isLeaf, depth + 1);
-    }
-    Ints.set(treeDepths, tree, deepest);
+  Forest.offsets = offsets;
+  Forest.lefts = lefts;
+  Forest.features = features;
+  Forest.thresholds = thresholds;
+  Forest.votes = votes;
+  let mostNodes = 0;
+  for (let tree = 0; tree < trees; tree++)
+    mostNodes = max(mostNodes, Ints.get(offsets, tree + 1) - Ints.get(offsets, tree));
+  steps = allocate(<usize>mostNodes * STEP_BYTES);
+  nodeDepths = allocate(mostNodes << 2);
+}
+
+/** Returns the tree's depth. */
+function prepareSteps(tree: i32): i32 {
+  const root = Ints.get(Forest.offsets, tree);
+  const nodes = Ints.get(Forest.offsets, tree + 1) - root;
+  let deepest = 0;
+  Ints.set(nodeDepths, 0, 0);
+  for (let node = 0; node < nodes; node++) {
+    const child = Ints.get(Forest.lefts, root + node);
+    // All ones for a leaf. Half of the nodes are leaves, so a branch would often be mispredicted.
+    const leaf = child >> 31;
+    const left = (node & leaf) | (child & ~leaf);
+    const step = steps + node * STEP_BYTES;
+    store<i32>(step, (INFINITY_BITS & leaf) | (Ints.get(Forest.thresholds, root + node) & ~leaf));
+    store<usize>(step, columns + ((<usize>Ints.get(Forest.features, root + node) * rowCount) << 2), 4);
+    store<usize>(step, steps + left * STEP_BYTES, 8);
+    store<usize>(step, Forest.votes + ((<usize>(root + node) * classes) << 2), 12);
+    // Children come after their parent. A leaf only overwrites its own depth, which is no longer needed.
+    const depth = Ints.get(nodeDepths, node);
+    deepest = max(deepest, depth);
+    Ints.set(nodeDepths, left, depth + 1);
+    Ints.set(nodeDepths, left + 1 + leaf, depth + 1);
   }
+  return deepest;
 }
 
 class Row {
-  @inline static descend(position: usize, offset: usize): void {
+  /** Returns whether the row moved. */
+  @inline static descend(position: usize, offset: usize): bool {
     const step = load<usize>(position);
     const goesRight = load<f32>(load<usize>(step, 4) + offset) >= load<f32>(step);
-    store<usize>(position, load<usize>(step, 8) + <usize>goesRight * STEP_BYTES);
+    const next = load<usize>(step, 8) + <usize>goesRight * STEP_BYTES;
+    store<usize>(position, next);
+    return next != step;
   }
 }
 
@@ -77,6 +106,18 @@ export function descendLevel(firstRow: i32, count: i32): void {
     Row.descend(at + 8, offset + 8);
     Row.descend(at + 12, offset + 12);
   }
+}
+
+/** Moves only the `count` listed rows. Lists those that may move again, and returns how many they are. */
+export function descendListed(firstRow: i32, count: i32): i32 {
+  const offset = (<usize>firstRow) << 2;
+  let kept = moving;
+  for (let at = moving, end = at + (count << 2); at < end; at += 4) {
+    const row = load<usize>(at);
+    store<usize>(kept, row);
+    kept += (<usize>Row.descend(positions + row, offset + row)) << 2;
+  }
+  return <i32>((kept - moving) >> 2);
 }
 
 /** Lanes past the last class pick up the next node's votes, and are never read. */
@@ -92,14 +133,16 @@ export function addVotes(sums: usize, count: i32, rowBytes: i32): void {
  */
 export function vote(firstTree: i32, endTree: i32, depths: usize, depthCount: i32, sums: usize): void {
   const rowBytes = ((classes + 3) & -4) << 2;
-  for (let first = 0; first < rowCount; first += BLOCK_ROWS) {
-    const count = min(BLOCK_ROWS, rowCount - first);
-    for (let tree = firstTree; tree < endTree; tree++) {
-      const root = i32x4.splat(<i32>(steps + Ints.get(offsets, tree) * STEP_BYTES));
-      for (let row = 0; row < count; row += 4) v128.store(positions + (row << 2), root);
-      for (let cut = 0, depth = 0; cut < depthCount; cut++) {
-        for (; depth < min(Ints.get(depths, cut), Ints.get(treeDepths, tree)); depth++)
-          descendLevel(first, count);
+  for (let tree = firstTree; tree < endTree; tree++) {
+    const treeDepth = prepareSteps(tree);
+    for (let first = 0; first < rowCount; first += BLOCK_ROWS) {
+      const count = min(BLOCK_ROWS, rowCount - first);
+      for (let row = 0; row < count; row += 4) v128.store(positions + (row << 2), i32x4.splat(<i32>steps));
+      for (let row = 0; treeDepth > DEEP && row < count; row++) Ints.set(moving, row, row << 2);
+      for (let cut = 0, depth = 0, listed = count; cut < depthCount; cut++) {
+        for (; depth < min(Ints.get(depths, cut), treeDepth); depth++)
+          if (depth < DEEP) descendLevel(first, count);
+          else listed = descendListed(first, listed);
         addVotes(sums + <usize>(cut * rowCount + first) * rowBytes, count, rowBytes);
       }
     }

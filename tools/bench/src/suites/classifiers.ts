@@ -36,6 +36,9 @@ type Library = Pick<typeof Classifiers, 'classify' | 'fitClassifier'> & {
 
 const TARGETS: Partial<Record<ClassifierKind, number>> = { svm: 5, forest: 10, mlp: 3 };
 const SEARCH_TARGET = 20;
+/** On both sides. The slowest of scikit-learn's fits take minutes, and run once. */
+const TIMING = { repeats: 3, limit_ms: 2500 };
+const best = (work: () => unknown): Promise<number> => bestMs(TIMING.repeats, work, TIMING.limit_ms);
 
 /** Winners from the thesis's tables, and the forest's defaults. */
 const FITS: Fit[] = [
@@ -105,7 +108,7 @@ async function* compareFits(
   test: Rows,
   peers: boolean,
 ): AsyncIterable<Comparison | Figure> {
-  const jobs = fits.map((fit) => ({ job: 'fit', ...fit }));
+  const jobs = fits.map((fit) => ({ job: 'fit', ...fit, ...TIMING }));
   const replies = peers
     ? runPeer<PeerFit[]>('classifiers.py', {
         train: forPeer(train),
@@ -116,10 +119,8 @@ async function* compareFits(
   for (const [place, { kind, params }] of fits.entries()) {
     const name = `${kind} ${JSON.stringify(params)}, ${counted(train)}`;
     const peer = replies.at(place);
-    // One run a side: the slowest of scikit-learn's take minutes.
-    const start = performance.now();
-    const model = library.fitClassifier(kind, train.data, train.labels, params);
-    const ms = performance.now() - start;
+    let model!: ReturnType<Library['fitClassifier']>;
+    const ms = await best(() => (model = library.fitClassifier(kind, train.data, train.labels, params)));
     const target = train.labels.length >= 10_000 ? TARGETS[kind] : 2;
     const inDoubles = peer?.float64_fit_ms ? [{ name: 'on float64', ms: peer.float64_fit_ms }] : [];
     yield {
@@ -130,7 +131,7 @@ async function* compareFits(
     const labels = library.classify(model, test.data);
     yield {
       name: `  classify ${counted(test)}`,
-      ms: await bestMs(1, () => library.classify(model, test.data)),
+      ms: await best(() => library.classify(model, test.data)),
       peers: peer && [{ name: 'scikit-learn', ms: peer.classify_ms, target: 2 }],
     };
     if (!peer || train.labels.length < 10_000) continue;
