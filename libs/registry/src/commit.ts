@@ -1,5 +1,4 @@
-import { renameSync } from 'node:fs';
-import { rm, writeFile } from 'node:fs/promises';
+import { rename, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { asRangecastError, RangecastError } from '@rangecast/errors';
 import { acquireLock } from './files/lock.ts';
@@ -31,7 +30,7 @@ async function commit(
   const earlyFiles = [...newFiles, [LOG_FILE, logText(entries)] as const];
   const files = liveText === undefined ? earlyFiles : [...earlyFiles, [LIVE_FILE, liveText] as const];
   const draftOf = (name: string): string => join(folder, `${name}.${process.pid}.tmp`);
-  const publish = (name: string): void => renameSync(draftOf(name), join(folder, name));
+  const publish = (name: string): Promise<void> => rename(draftOf(name), join(folder, name));
 
   // Whatever needs disk space happens before the first rename, so a full disk changes nothing.
   const writes = files.map(([name, contents]) => writeFile(draftOf(name), contents, { flush: true }));
@@ -39,11 +38,11 @@ async function commit(
     await Promise.all(writes);
     await beforeCommit?.();
     assertHeld();
-    for (const [name] of earlyFiles) publish(name);
+    for (const [name] of earlyFiles) await publish(name);
     if (liveText !== undefined) {
       await syncFolder(folder);
       assertHeld();
-      publish(LIVE_FILE);
+      await publish(LIVE_FILE);
     }
   } catch (error) {
     await Promise.allSettled(writes);

@@ -70,6 +70,7 @@ export async function saveVersion<Fields extends object>(
   }: NewVersion<Fields>,
 ): Promise<SavedVersion<Fields>> {
   const folder = folderOf(home, symbol, slot);
+  const checksums = await Promise.all(artifacts.map(({ bytes }) => sha256(bytes)));
   await makeFolder(folder);
   return editSlot(folder, async (state, commit) => {
     const version = nextVersion(folder, state);
@@ -80,10 +81,10 @@ export async function saveVersion<Fields extends object>(
       ...fields,
       ...header,
       ...(rejection ? { status: 'rejected', rejection } : { status: 'accepted' }),
-      artifacts: artifacts.map((item) => ({
+      artifacts: artifacts.map((item, at) => ({
         role: item.role,
         file: fileOf(item),
-        sha256: sha256(item.bytes),
+        sha256: checksums[at],
       })),
     };
     const outcome = rejection ? 'rejected' : !promote ? 'staged' : state.pinned ? 'pinned' : 'live';

@@ -55,7 +55,12 @@ export class Forecaster {
   models(): Promise<ModelSet> {
     const stamp = this.stamp();
     if (this.loaded?.stamp === stamp) return this.loaded.models;
-    const models = loadModelSet(this.surroundings.home, this.symbol, this.slots, this.version);
+    // Horizons go live one by one, so each load waits for the last and reads only what has changed since.
+    const models = Promise.resolve(this.loaded?.models)
+      .catch(() => undefined)
+      .then((earlier) =>
+        loadModelSet(this.surroundings.home, this.symbol, this.slots, this.version, earlier),
+      );
     this.loaded = { stamp, models };
     // A failure is not kept: the file may be restored, or a rejection may come to explain the absence.
     models.catch(() => (this.loaded = undefined));

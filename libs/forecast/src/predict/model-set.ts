@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { asRangecastError, RangecastError } from '@rangecast/errors';
 import { describeSlot, readMetadata } from '@rangecast/registry';
 import type { RangeFields } from '../train/metadata.ts';
@@ -34,12 +35,16 @@ function nothingToServe(
   });
 }
 
-/** Throws when no horizon can be served: the first model's fault, or else `not_trained`. */
+/**
+ * Throws when no horizon can be served: the first model's fault, or else `not_trained`.
+ * Models of an `earlier` set are kept where their metadata, and so their checksums, are the same.
+ */
 export async function loadModelSet(
   home: string,
   symbol: string,
   slots: string[],
   version?: string,
+  earlier?: ModelSet,
 ): Promise<ModelSet> {
   const models: [string, ServedModel][] = [];
   const unavailable: ModelSet['unavailable'] = {};
@@ -47,7 +52,9 @@ export async function loadModelSet(
   for (const horizon of slots) {
     try {
       const metadata = readMetadata<RangeFields>(home, symbol, horizon, version);
+      const kept = earlier?.served[horizon];
       if (!metadata) unavailable[horizon] = whyNoModel(home, symbol, horizon, version);
+      else if (kept && isDeepStrictEqual(kept.metadata, metadata)) models.push([horizon, kept]);
       else if (metadata.kind === 'range')
         models.push([horizon, await loadServedModel(home, symbol, horizon, metadata)]);
     } catch (thrown) {

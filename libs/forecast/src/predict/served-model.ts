@@ -28,7 +28,9 @@ export async function loadServedModel(
       );
     return readArtifact(home, symbol, horizon, artifact);
   };
-  const [high, low] = await Promise.all(['high', 'low'].map(async (role) => fromJson(await readRole(role))));
+  // One at a time, so that a server answers requests in between.
+  const high = fromJson(await readRole('high'));
+  const low = fromJson(await readRole('low'));
 
   const computed = featureNames(metadata.feature_set).join();
   const recorded = [metadata.features, high.feature_names, low.feature_names];

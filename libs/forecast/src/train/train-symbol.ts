@@ -70,7 +70,7 @@ function fitHorizons(
   );
 }
 
-function saveHorizons(
+async function saveHorizons(
   data: SymbolData,
   trained: TrainedHorizon[],
   promote: boolean,
@@ -78,37 +78,39 @@ function saveHorizons(
   { signal, beforeCommit, reason = 'trained' }: SymbolHooks,
 ): Promise<SavedVersion<RangeFields>[]> {
   const trainedAt = formatInstant(now());
-  return allDone(
-    trained.map(async (one) => {
-      const files = await allDone(
-        SIDES.map((side) => executor.run(exportTask, one.fit.fitted.models[side], { signal })),
-      );
-      const artifacts = (['json', 'onnx'] as const).flatMap((extension) =>
-        SIDES.map((side, at) => ({
-          role: extension === 'json' ? side : `${side}_onnx`,
-          name: `xgb_${side}`,
-          extension,
-          bytes: files[at][extension],
-        })),
-      );
-      return saveVersion(home, {
+  const exported = await allDone(
+    trained.map(({ fit }) =>
+      allDone(SIDES.map((side) => executor.run(exportTask, fit.fitted.models[side], { signal }))),
+    ),
+  );
+  const saved: SavedVersion<RangeFields>[] = [];
+  // One at a time, since all at once would hold up a server's other requests.
+  for (const [index, one] of trained.entries()) {
+    const files = exported[index];
+    const artifacts = (['json', 'onnx'] as const).flatMap((extension) =>
+      SIDES.map((side, at) => ({
+        role: extension === 'json' ? side : `${side}_onnx`,
+        name: `xgb_${side}`,
+        extension,
+        bytes: files[at][extension],
+      })),
+    );
+    const importance = { high: files[0].importance, low: files[1].importance };
+    saved.push(
+      await saveVersion(home, {
         symbol: data.symbol,
         slot: one.horizon,
-        metadata: describeModel(
-          data,
-          one,
-          { high: files[0].importance, low: files[1].importance },
-          trainedAt,
-        ),
+        metadata: describeModel(data, one, importance, trainedAt),
         artifacts,
         rejection: one.fit.rejection,
         promote,
         reason,
         keep: data.job.settings.keep_versions,
         beforeCommit,
-      });
-    }),
-  );
+      }),
+    );
+  }
+  return saved;
 }
 
 const LOADED_SHARE = 0.05;
