@@ -55,7 +55,7 @@ export function contributions(model: Model, data: Features): Float32Array {
     const results = kernel.allocate(BLOCK_ROWS * width * 4);
     for (let start = 0; start < columns[0].length; start += BLOCK_ROWS) {
       const rows = Math.min(BLOCK_ROWS, columns[0].length - start);
-      loadRows(kernel, columns, { address, start, rows, stride: rows });
+      loadRows(kernel, columns, { address, start, rows });
       exports.explain(address, rows, features, outputs, rule, vectors, results);
       all.set(kernel.view(Float32Array, results, rows * width), start * width);
     }

@@ -8,13 +8,13 @@ export function loadTrees(kernel: Kernel<TreeHolderExports>, trees: Trees): void
   kernel.exports.setTrees(treeCount(trees), kernel.copyIn(trees.offsets), ...nodeArrays);
 }
 
-/** Copies some rows to `address`, laid out as [feature][row] with `stride` rows to a feature. */
+/** Copies some rows to `address`, laid out as [feature][row]. */
 export function loadRows(
   kernel: Kernel<TreeHolderExports>,
   columns: Float32Array[],
-  block: { address: number; start: number; rows: number; stride: number },
+  block: { address: number; start: number; rows: number },
 ): void {
-  const { address, start, rows, stride } = block;
-  const floats = kernel.view(Float32Array, address, columns.length * stride);
-  columns.forEach((column, feature) => floats.set(column.subarray(start, start + rows), feature * stride));
+  const { address, start, rows } = block;
+  const floats = kernel.view(Float32Array, address, columns.length * rows);
+  columns.forEach((column, feature) => floats.set(column.subarray(start, start + rows), feature * rows));
 }

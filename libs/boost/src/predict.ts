@@ -5,6 +5,9 @@ import { loadRows, loadTrees } from './load-trees.ts';
 import { type Features, matchFeatures } from './matrix.ts';
 import { baseMargin, type Model } from './model.ts';
 
+/** Copied into the kernel at a time: few enough to stay in cache. */
+const BATCH_VALUES = 65_536;
+
 export interface PredictOptions {
   /** Return the sums of the trees, before the sigmoid or softmax of a classifier. */
   output_margin?: boolean;
@@ -77,12 +80,14 @@ export function predict(model: Model, data: Features, options: PredictOptions = 
   const margins = new Float32Array(allRows * outputs);
   withKernel('trees', (kernel: Kernel<TreesExports>) => {
     loadTrees(kernel, model.trees);
-    const address = kernel.exports.startPredicting(columns.length, outputs, allRows);
+    kernel.exports.startPredicting(columns.length, outputs, allRows);
+    const batchRows = BLOCK_ROWS * Math.ceil(BATCH_VALUES / BLOCK_ROWS / columns.length);
+    const address = kernel.allocate(batchRows * columns.length * 4);
     const results = kernel.allocate(margins.byteLength);
-    for (let start = 0; start < allRows; start += BLOCK_ROWS) {
-      const rows = Math.min(BLOCK_ROWS, allRows - start);
-      loadRows(kernel, columns, { address, start, rows, stride: BLOCK_ROWS });
-      kernel.exports.predictBlock(rows, baseMargin(model), results + start * outputs * 4);
+    for (let start = 0; start < allRows; start += batchRows) {
+      const rows = Math.min(batchRows, allRows - start);
+      loadRows(kernel, columns, { address, start, rows });
+      kernel.exports.predictRows(address, rows, baseMargin(model), results + start * outputs * 4);
     }
     margins.set(kernel.view(Float32Array, results, margins.length));
   });

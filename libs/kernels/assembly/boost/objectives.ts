@@ -1,7 +1,7 @@
 // Gradients of each loss at the current margins, with XGBoost's arithmetic.
 
-import { Floats } from './arrays';
-import { Dataset } from './dataset';
+import { Exponential } from '../exponential';
+import { softmaxLines } from '../softmax';
 import { Learner, learner } from './learner';
 
 const SMALLEST_HESSIAN: f32 = 1e-16;
@@ -31,43 +31,32 @@ export function slopeGradients(under: f32, equal: f32, over: f32): void {
   }
 }
 
-function storeFromProbability(row: i32, probability: f32, label: f32, curvature: f32): void {
-  const weight = Floats.get(learner.weights, row);
-  const hessian = max(curvature * probability * (1 - probability), SMALLEST_HESSIAN);
-  Floats.set(learner.gradients, row, (probability - label) * weight);
-  Floats.set(learner.hessians, row, hessian * weight);
+class Probabilities {
+  @inline static store(at: usize, probabilities: v128, labels: v128, curvature: f32): void {
+    const weights = v128.load(learner.weights + at);
+    const spread = f32x4.mul(probabilities, f32x4.sub(f32x4.splat(1), probabilities));
+    const hessians = f32x4.pmax(f32x4.mul(f32x4.splat(curvature), spread), f32x4.splat(SMALLEST_HESSIAN));
+    v128.store(learner.gradients + at, f32x4.mul(f32x4.sub(probabilities, labels), weights));
+    v128.store(learner.hessians + at, f32x4.mul(hessians, weights));
+  }
 }
 
 export function logisticGradients(): void {
-  for (let row = 0; row < Dataset.trainingRows; row++) {
-    const probability = <f32>1 / (1 + Mathf.exp(-Floats.get(learner.margins, row)));
-    storeFromProbability(row, probability, Floats.get(learner.labels, row), 1);
+  for (let at: usize = 0, end = Learner.arrayBytes(); at < end; at += 16) {
+    const halvings = f32x4.mul(v128.load(learner.margins + at), f32x4.splat(-Mathf.LOG2E));
+    const probabilities = Exponential.logistic(f32x4.pmax(halvings, f32x4.splat(-60)));
+    Probabilities.store(at, probabilities, v128.load(learner.labels + at), 1);
   }
 }
 
 /** Margins and probabilities are laid out as [class][row], with `stride` rows to a class. */
 export function softmax(margins: usize, probabilities: usize, classes: i32, stride: i32): void {
-  for (let row = 0; row < Dataset.trainingRows; row++) {
-    const end = row + classes * stride;
-    let largest: f32 = -Infinity;
-    for (let at = row; at < end; at += stride) largest = max(largest, Floats.get(margins, at));
-    let total: f32 = 0;
-    for (let at = row; at < end; at += stride) {
-      const odds = Mathf.exp(Floats.get(margins, at) - largest);
-      Floats.set(probabilities, at, odds);
-      total += odds;
-    }
-    for (let at = row; at < end; at += stride)
-      Floats.set(probabilities, at, Floats.get(probabilities, at) / total);
-  }
+  softmaxLines(margins, probabilities, classes, stride << 2, <i32>Learner.arrayBytes());
 }
 
 export function softmaxGradients(probabilities: usize, label: f32): void {
-  for (let row = 0; row < Dataset.trainingRows; row++)
-    storeFromProbability(
-      row,
-      Floats.get(probabilities, row),
-      <f32>(Floats.get(learner.labels, row) == label),
-      2,
-    );
+  for (let at: usize = 0, end = Learner.arrayBytes(); at < end; at += 16) {
+    const isLabel = f32x4.eq(v128.load(learner.labels + at), f32x4.splat(label));
+    Probabilities.store(at, v128.load(probabilities + at), v128.and(isLabel, f32x4.splat(1)), 2);
+  }
 }

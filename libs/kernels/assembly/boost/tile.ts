@@ -49,13 +49,16 @@ export function gatherBins(rows: usize, count: i32, band: i32): void {
   const rowBytes = Dataset.rowBytes;
   let to = Tile.bins;
   const end = rows + ((<usize>count) << 2);
+  const isNarrow = start2 == padding;
   do {
     const from = source + <usize>load<i32>(rows) * rowBytes;
     // Each store overwrites the unused end of the one before.
     v128.store(to, i8x16.swizzle(v128.load(from), shuffle0));
     v128.store(to + start1, i8x16.swizzle(v128.load(from, 16), shuffle1));
-    v128.store(to + start2, i8x16.swizzle(v128.load(from, 32), shuffle2));
-    v128.store(to + start3, i8x16.swizzle(v128.load(from, 48), shuffle3));
+    if (!isNarrow) {
+      v128.store(to + start2, i8x16.swizzle(v128.load(from, 32), shuffle2));
+      v128.store(to + start3, i8x16.swizzle(v128.load(from, 48), shuffle3));
+    }
     store<u32>(to + padding, 0); // the unused slots of the last group are all missing
     to += TILE_ROW_BYTES;
   } while ((rows += 4) < end);

@@ -1,4 +1,5 @@
 import { Exponential } from '../exponential';
+import { softmaxLines } from '../softmax';
 import { LINE_BYTES } from './tile';
 
 // In the order of ACTIVATIONS in src/mlp.
@@ -30,27 +31,8 @@ function rectify(line: usize, span: i32): void {
   for (let at = line; at < line + span; at += 16) v128.store(at, i32x4.max_s(v128.load(at), i32x4.splat(0)));
 }
 
-function softmax(tile: usize, units: i32, span: i32): void {
-  const end = tile + units * LINE_BYTES;
-  for (let first = tile; first < tile + span; first += 16) {
-    let highest = v128.load(first);
-    for (let at = first + LINE_BYTES; at < end; at += LINE_BYTES)
-      highest = f32x4.pmax(highest, v128.load(at));
-    let total = f32x4.splat(0);
-    for (let at = first; at < end; at += LINE_BYTES) {
-      const power = Exponential.halvings(
-        f32x4.mul(f32x4.sub(highest, v128.load(at)), f32x4.splat(Mathf.LOG2E)),
-      );
-      v128.store(at, power);
-      total = f32x4.add(total, power);
-    }
-    const share = f32x4.div(f32x4.splat(1), total);
-    for (let at = first; at < end; at += LINE_BYTES) v128.store(at, f32x4.mul(v128.load(at), share));
-  }
-}
-
 export function activate(activation: i32, tile: usize, units: i32, span: i32): void {
-  if (activation == SOFTMAX) return softmax(tile, units, span);
+  if (activation == SOFTMAX) return softmaxLines(tile, tile, units, LINE_BYTES, span);
   for (let line = tile; line < tile + units * LINE_BYTES; line += LINE_BYTES) {
     if (activation == TANH) squash(line, span, TANH_CURVE);
     else if (activation == LOGISTIC) squash(line, span, LOGISTIC_CURVE);

@@ -1,6 +1,6 @@
 export * from '../arena';
 export { setTrees } from './model';
-export { predictBlock, startPredicting } from './predict';
+export { predictRows, startPredicting } from './predict';
 export { expectedValue, explain, startExplaining } from './shap';
 
 // Exported so that they stay separate functions, which V8 can optimise while their caller is running.

@@ -20,8 +20,7 @@ let margins: usize;
 let depths: usize;
 let hasWalks: bool;
 
-/** Returns the block, where each batch of rows is to be put as [feature][128 rows]. */
-export function startPredicting(featureCount: i32, outputCount: i32, allRows: i32): usize {
+export function startPredicting(featureCount: i32, outputCount: i32, allRows: i32): void {
   features = featureCount;
   outputs = outputCount;
   block = allocate(2 * <usize>features * <usize>COLUMN_BYTES);
@@ -41,11 +40,10 @@ export function startPredicting(featureCount: i32, outputCount: i32, allRows: i3
   }
   preparePlanes(features, isSweptSplit);
   for (let tree = 0; tree < Trees.count; tree++) if (Ints.get(depths, tree) == SWEPT) prepareTests(tree);
-  return block;
 }
 
 /** Writes the margins of the block's first `rows` rows, as [row][output]. */
-export function predictBlock(rows: i32, base: f32, results: usize): void {
+function predictBlock(rows: i32, base: f32, results: usize): void {
   for (let index = 0; index < outputs * BLOCK_ROWS; index++) Floats.set(margins, index, base);
   fillPlanes(block);
   if (hasWalks) copyWithoutMissing(block, features);
@@ -58,4 +56,16 @@ export function predictBlock(rows: i32, base: f32, results: usize): void {
   for (let row = 0; row < rows; row++)
     for (let output = 0; output < outputs; output++)
       Floats.set(results, row * outputs + output, Floats.get(margins, output * BLOCK_ROWS + row));
+}
+
+/** `values` is [feature][row], with `rows` to a feature and room to read a block past the end. */
+export function predictRows(values: usize, rows: i32, base: f32, results: usize): void {
+  for (let first = 0; first < rows; first += BLOCK_ROWS) {
+    for (let feature = 0; feature < features; feature++) {
+      const from = values + ((<usize>(feature * rows + first)) << 2);
+      const to = block + feature * COLUMN_BYTES;
+      for (let at = 0; at < COLUMN_BYTES; at += 16) v128.store(to + at, v128.load(from + at));
+    }
+    predictBlock(min(BLOCK_ROWS, rows - first), base, results + ((<usize>first * outputs) << 2));
+  }
 }

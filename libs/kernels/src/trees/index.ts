@@ -10,8 +10,8 @@ export interface TreeHolderExports extends ArenaExports {
 
 /** The exports of assembly/trees, which documents them. Arrays are passed by address. */
 export interface TreesExports extends TreeHolderExports {
-  startPredicting(features: number, outputs: number, allRows: number): number;
-  predictBlock(rows: number, base: number, results: number): void;
+  startPredicting(features: number, outputs: number, allRows: number): void;
+  predictRows(values: number, rows: number, base: number, results: number): void;
   startExplaining(): number;
   expectedValue(tree: number): number;
   explain(
