@@ -1,4 +1,4 @@
-import { subtle } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -25,9 +25,8 @@ export type StoredMetadata<Fields = Record<string, unknown>> = Fields & Registry
 
 const REPAIR = 'Train again, or use `rangecast models rollback`.';
 
-/** Off the main thread, which may be answering requests. */
-export async function sha256(bytes: Uint8Array): Promise<string> {
-  return Buffer.from(await subtle.digest('SHA-256', bytes as Uint8Array<ArrayBuffer>)).toString('hex');
+export function sha256(bytes: Uint8Array): string {
+  return createHash('sha256').update(bytes).digest('hex');
 }
 
 function isWhole({ model_version, artifacts }: RegistryFields): boolean {
@@ -76,7 +75,7 @@ export async function readArtifactIn(folder: string, artifact: StoredArtifact): 
       ? new RangecastError('damaged_model', `${file} is missing. ${REPAIR}`)
       : error;
   });
-  if ((await sha256(bytes)) !== artifact.sha256)
+  if (sha256(bytes) !== artifact.sha256)
     throw new RangecastError('damaged_model', `${file} is damaged: its checksum does not match. ${REPAIR}`);
   return bytes;
 }

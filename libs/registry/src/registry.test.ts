@@ -35,6 +35,14 @@ test('a saved version is live, in the documented layout', async () => {
   ]);
 });
 
+test('an artifact in shared memory, as the pool returns a large one, is saved', async () => {
+  const bytes = new Uint8Array(new SharedArrayBuffer(3)).fill(7);
+  const { metadata } = await save(home, {
+    artifacts: [{ role: 'high', name: 'a', extension: 'json', bytes }],
+  });
+  expect([...(await registry.readArtifact(...at, metadata.artifacts[0]))]).toEqual([7, 7, 7]);
+});
+
 test('rejected and staged versions leave the live one, and its stamp, until promoted', async () => {
   const stamp = registry.liveStamp(home, 'BTCUSDT', ['scalping', 'swing']);
   await save(home);

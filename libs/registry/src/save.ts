@@ -70,7 +70,6 @@ export async function saveVersion<Fields extends object>(
   }: NewVersion<Fields>,
 ): Promise<SavedVersion<Fields>> {
   const folder = folderOf(home, symbol, slot);
-  const checksums = await Promise.all(artifacts.map(({ bytes }) => sha256(bytes)));
   await makeFolder(folder);
   return editSlot(folder, async (state, commit) => {
     const version = nextVersion(folder, state);
@@ -81,10 +80,10 @@ export async function saveVersion<Fields extends object>(
       ...fields,
       ...header,
       ...(rejection ? { status: 'rejected', rejection } : { status: 'accepted' }),
-      artifacts: artifacts.map((item, at) => ({
+      artifacts: artifacts.map((item) => ({
         role: item.role,
         file: fileOf(item),
-        sha256: checksums[at],
+        sha256: sha256(item.bytes),
       })),
     };
     const outcome = rejection ? 'rejected' : !promote ? 'staged' : state.pinned ? 'pinned' : 'live';
