@@ -4,15 +4,19 @@ import { printJson, printLines, tableLines } from '../terminal.ts';
 import type { ModelArguments } from './index.ts';
 import { selectSlots, selectVersions } from './select.ts';
 
-/** The fields that the table shows. A classifier has only some of them. */
+/** The fields that the table shows. A range model has some of them, and a classifier others. */
 interface ListedFields {
   trained_at?: string;
   recipe?: string;
+  model?: string;
   samples?: number;
-  metrics?: { high_mae?: number; low_mae?: number };
+  metrics?: { high_mae?: number; low_mae?: number; balanced_accuracy?: number };
 }
 
 const percent = (ratio?: number): string => (ratio === undefined ? '-' : `${(100 * ratio).toFixed(3)}%`);
+
+const accuracyNote = (score?: number): string =>
+  score === undefined ? '' : `balanced accuracy ${score.toFixed(3)}`;
 
 export function list({ home, json }: Session, given: ModelArguments): void {
   const slots = selectSlots(home, given).map(({ symbol, slot }) =>
@@ -28,11 +32,11 @@ export function list({ home, json }: Session, given: ModelArguments): void {
       version,
       state === 'live' && pinned ? 'live, pinned' : state,
       metadata?.trained_at ?? '-',
-      metadata?.recipe ?? '-',
+      metadata?.recipe ?? metadata?.model ?? '-',
       `${metadata?.samples ?? '-'}`,
       percent(metadata?.metrics?.high_mae),
       percent(metadata?.metrics?.low_mae),
-      problem ?? metadata?.rejection ?? '',
+      problem ?? metadata?.rejection ?? accuracyNote(metadata?.metrics?.balanced_accuracy),
     ]),
   );
   const header = [

@@ -49,6 +49,10 @@ describe('rangecast study', () => {
       home,
     ]);
     expect(called.stdout.match(/^2025-01-09T23:5\d:00.000Z .* (up|down|neither)$/gm)).toHaveLength(3);
+    expect((await runCli(['models', 'list', '--home', home])).stdout).toMatch(
+      /svm .* balanced accuracy 0\.\d/,
+    );
+    expect((await runCli(['models', 'verify', '--home', home])).stdout).toContain('ONNX files compared: 1');
   });
 
   it('gives the same results on one thread as on two', async () => {
