@@ -3,7 +3,14 @@ import { BNB_FILE, BTC_FILE, ETH_FILE, SOL_FILE } from '@rangecast/testing/candl
 import { count, withRangecast } from '../product.ts';
 import type { Figure, Suite } from '../suite.ts';
 
-const FILES = { ETHUSDT: ETH_FILE, SOLUSDT: SOL_FILE, BTCUSDT: BTC_FILE, BNBUSDT: BNB_FILE };
+/** The built-in priors were fitted on BTCUSDT before 2024 and on BNBUSDT, so the first three are the fair tests. */
+const HISTORIES = [
+  { symbol: 'ETHUSDT', file: [ETH_FILE] },
+  { symbol: 'SOLUSDT', file: [SOL_FILE] },
+  { symbol: 'BTCUSDT', file: [BTC_FILE], from: '2024-01-01' },
+  { symbol: 'BTCUSDT', file: [BTC_FILE] },
+  { symbol: 'BNBUSDT', file: [BNB_FILE] },
+];
 
 /** `share` bounds the anchored recipe's MAE as a share of the standard one's. */
 const SIZES = [
@@ -45,6 +52,7 @@ function figuresOf(summary: BacktestSummary): Figure[] {
       atLeast: 76,
     }),
     percent('interval skill', mean(valuesOf(summary, 'interval_skill')), { atLeast: 8 }),
+    percent('lowest interval skill', Math.min(...valuesOf(summary, 'interval_skill')), {}),
     percent(
       'worst touch error',
       Math.max(...touches.map(({ predicted, observed }) => Math.abs(predicted - observed))),
@@ -56,9 +64,10 @@ function figuresOf(summary: BacktestSummary): Figure[] {
 /** Walks forward over each long file. Nothing here is timed, so the figures are the same on any machine. */
 export const suite: Suite = ({ large }) =>
   withRangecast(async function* (rangecast) {
-    for (const [symbol, file] of Object.entries(FILES).slice(0, large ? undefined : 1)) {
+    for (const history of HISTORIES.slice(0, large ? undefined : 1)) {
+      const label = history.from ? `${history.symbol} from ${history.from}` : history.symbol;
       for (const { share, ...size } of SIZES) {
-        const request = { symbol, file: [file], ...size };
+        const request = { ...history, ...size };
         const anchored = await rangecast.backtest(request);
         const standard = await rangecast.backtest({ ...request, recipe: 'standard' });
         const figures = [
@@ -67,7 +76,7 @@ export const suite: Suite = ({ large }) =>
           ...figuresOf(anchored),
         ];
         for (const figure of figures)
-          yield { ...figure, name: `${symbol}, ${count(size.samples)} samples, ${figure.name}` };
+          yield { ...figure, name: `${label}, ${count(size.samples)} samples, ${figure.name}` };
       }
     }
   });
