@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { registerData } from './data/index.ts';
 import { reportFailure } from './failure.ts';
@@ -32,5 +33,9 @@ for (const register of [
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
+
+// With a small heap and many large arrays, V8 would stop for a full collection several times in each training.
+// A changed flag voids Node's cached code, so the change waits until the threads have started.
+setTimeout(() => setFlagsFromString('--heap-growing-percent=300'), 1000).unref();
 
 await program.parseAsync().catch((error) => reportFailure(error, program.opts().json === true));

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { setFlagsFromString } from 'node:v8';
 import {
   type Address,
   apiConfig,
@@ -24,9 +23,6 @@ interface ServeOptions extends Address {
 
 /** Under the ten seconds that Docker allows between SIGTERM and SIGKILL. */
 const DRAIN_MS = 8000;
-
-/** On a heap this small, V8 would otherwise pause the server for a full collection in every training. */
-const RARE_COLLECTIONS = '--heap-growing-percent=300';
 
 function announce({ home, json }: Session, url: string, readsNeedToken: boolean, tokenFile?: string): void {
   const symbol = [DEMO_SYMBOL, ...listSymbols(home)].find((name) => isLive(home, name));
@@ -61,7 +57,6 @@ export async function serve(session: Session, { demo, threads, ...address }: Ser
       await trainDemo(runner, stopping).catch((thrown) =>
         log.warn({ error: asRangecastError(thrown) }, 'DEMO was not trained.'),
       );
-    setFlagsFromString(RARE_COLLECTIONS);
     server = await startServer({ runner, config, token, log });
     if (runner.context.config.scheduler.enabled)
       scheduler = startScheduler({

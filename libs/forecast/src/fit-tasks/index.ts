@@ -22,6 +22,8 @@ export const fitTask = defineTask({
 
 export const exportTask = defineTask({
   name: 'fit.export',
+  // The files are several times the size of the model, and take longer to send than to write.
+  local: true,
   async run(model: Model) {
     const { boostToOnnx } = await import('@rangecast/onnx');
     const shares = gainImportance(model, 'total_gain').map((share, at): [string, number] => [

@@ -5,9 +5,9 @@ import { bestMs, type Suite } from '../suite.ts';
 
 /** Milliseconds for each stage of a warm `standard` training of eight models, on two cores. */
 const BUDGETS: Record<number, Record<'load' | 'features' | 'fit' | 'save', number>> = {
-  500: { load: 40, features: 10, fit: 100, save: 150 },
-  5000: { load: 60, features: 25, fit: 500, save: 200 },
-  50_000: { load: 250, features: 150, fit: 2000, save: 250 },
+  500: { load: 15, features: 10, fit: 60, save: 100 },
+  5000: { load: 20, features: 15, fit: 350, save: 150 },
+  50_000: { load: 80, features: 60, fit: 1600, save: 150 },
 };
 
 /** ml-xgboost runs out of memory on larger inputs. */

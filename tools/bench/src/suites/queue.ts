@@ -102,7 +102,9 @@ export const suite: Suite = async function* ({ large }) {
   const redis = await startTestRedis();
   try {
     yield* compare('standard', 5000, redis);
-    if (large) yield* compare('anchored', 5000, redis);
+    if (!large) return;
+    yield* compare('standard', 25_000, redis);
+    yield* compare('anchored', 5000, redis);
   } finally {
     await redis.stop();
   }
