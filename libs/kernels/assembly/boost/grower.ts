@@ -2,6 +2,7 @@
 //
 // A node owns two ranges of a list of rows: those in the tree's sample, which choose the splits, and the
 // others, which only follow them to a leaf. Each level partitions the ranges into the other of two lists.
+// The root has a third list, which therefore lasts for a second learner's tree.
 
 import { allocate } from '../arena';
 import { BINS } from './binning';
@@ -58,7 +59,8 @@ class Branch {
 }
 
 function listAt(depth: i32, position: i32): usize {
-  return lists + ((<usize>((depth & 1) * Dataset.rows + position)) << 2);
+  const list = depth == 0 ? 0 : 1 + (depth & 1);
+  return lists + ((<usize>(list * Dataset.rows + position)) << 2);
 }
 
 function chooseSplit(branch: Branch, histogram: usize): bool {
@@ -137,7 +139,7 @@ function grow(branch: Branch, histogram: usize): void {
 
 export function allocateGrower(bytesOfHistogram: usize): void {
   histogramBytes = bytesOfHistogram;
-  lists = allocate((<usize>Dataset.rows) << 3);
+  lists = allocate(<usize>Dataset.rows * 12);
   branches = allocate(2 * (Settings.maxDepth + 1) * offsetof<Branch>());
 }
 

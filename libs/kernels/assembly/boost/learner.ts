@@ -13,6 +13,7 @@ export class Learner {
   // See gradients.ts.
   gradients: usize;
   hessians: usize;
+  hasUnitHessians: bool;
   cells: usize;
   gradientScale: f64;
   hessianScale: f64;

@@ -10,10 +10,10 @@ export function fitLeaf(node: i32, rows: usize, count: i32, isRoot: bool): f32 {
   const hessians = learner.hessians;
   let gradient: f64 = 0;
   let hessian: f64 = 0;
-  for (let at = rows, end = rows + ((<usize>count) << 2); at < end; at += 4) {
-    gradient += Floats.get(gradients, load<i32>(at));
-    hessian += Floats.get(hessians, load<i32>(at));
-  }
+  const end = rows + ((<usize>count) << 2);
+  for (let at = rows; at < end; at += 4) gradient += Floats.get(gradients, load<i32>(at));
+  if (learner.hasUnitHessians) hessian = count;
+  else for (let at = rows; at < end; at += 4) hessian += Floats.get(hessians, load<i32>(at));
   let weight = isRoot && hessian < Settings.minChildWeight ? 0 : bestWeight(gradient, hessian);
   if (!isNaN(Settings.leafQuantile) && hessian > 0)
     weight = residualQuantile(rows, count, Settings.leafQuantile);

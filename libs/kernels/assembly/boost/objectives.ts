@@ -17,12 +17,14 @@ function storeWithUnitHessians(at: usize, gradients: v128): void {
 }
 
 export function squaredErrorGradients(): void {
+  learner.hasUnitHessians = !learner.isWeighted;
   for (let at: usize = 0, end = Learner.arrayBytes(); at < end; at += 16)
     storeWithUnitHessians(at, errorsAt(at));
 }
 
 /** For losses made of two straight lines: the gradient where the margin is under, at and over the label. */
 export function slopeGradients(under: f32, equal: f32, over: f32): void {
+  learner.hasUnitHessians = !learner.isWeighted;
   const zero = f32x4.splat(0);
   for (let at: usize = 0, end = Learner.arrayBytes(); at < end; at += 16) {
     const errors = errorsAt(at);

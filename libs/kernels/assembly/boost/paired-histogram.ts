@@ -23,11 +23,8 @@ export function gatherPairs(rows: usize, count: i32, first: Learner, second: Lea
   }
 }
 
-export function addPairsToGroup(group: usize, bins: usize, count: i32): void {
-  let pairs = Tile.cells;
-  const end = pairs + ((<usize>count) << 4);
-  do {
-    const cells = v128.load(pairs);
+class Update {
+  @inline static addRow(group: usize, bins: usize, cells: v128): void {
     let at = group + <usize>load<u8>(bins, 0) * PAIRED_BIN_BYTES;
     v128.store(at, i64x2.add(v128.load(at, 0), cells), 0);
     at = group + <usize>load<u8>(bins, 1) * PAIRED_BIN_BYTES;
@@ -36,6 +33,28 @@ export function addPairsToGroup(group: usize, bins: usize, count: i32): void {
     v128.store(at, i64x2.add(v128.load(at, 32), cells), 32);
     at = group + <usize>load<u8>(bins, 3) * PAIRED_BIN_BYTES;
     v128.store(at, i64x2.add(v128.load(at, 48), cells), 48);
+  }
+}
+
+/**
+ * Neighbouring rows of a time series often share a bin, and each addition would then wait for the last one.
+ * So rows are taken from the two halves of the tile in turn.
+ */
+export function addPairsToGroup(group: usize, bins: usize, count: i32): void {
+  const half = <usize>(count >> 1);
+  let pairs = Tile.cells;
+  if (count & 1) {
+    Update.addRow(group, bins, v128.load(pairs));
+    bins += TILE_ROW_BYTES;
+    pairs += 16;
+  }
+  if (half == 0) return;
+  const toLaterBins = half * TILE_ROW_BYTES;
+  const toLaterPairs = half << 4;
+  const end = pairs + toLaterPairs;
+  do {
+    Update.addRow(group, bins, v128.load(pairs));
+    Update.addRow(group, bins + toLaterBins, v128.load(pairs + toLaterPairs));
     bins += TILE_ROW_BYTES;
   } while ((pairs += 16) < end);
 }

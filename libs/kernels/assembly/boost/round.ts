@@ -42,10 +42,6 @@ export function allocateWorkspace(): void {
 }
 
 /** Lists the sampled rows for the root, then the others. Returns how many are sampled. */
-function listSample(): i32 {
-  return partition(allRows, rootRows(), Dataset.rows, coins, 0, 0);
-}
-
 function drawSample(tree: i32): i32 {
   const seed = Settings.seed + 2 * <u64>tree;
   fillSlots(
@@ -54,7 +50,7 @@ function drawSample(tree: i32): i32 {
   );
   flipCoins(mix(seed + 2), Settings.subsample, Dataset.trainingRows, coins);
   memory.fill(coins + Dataset.trainingRows, 1, Dataset.rows - Dataset.trainingRows);
-  return listSample();
+  return partition(allRows, rootRows(), Dataset.rows, coins, 0, 0);
 }
 
 /** Fits the selected learner's `tree`-th tree to its gradients. */
@@ -81,5 +77,5 @@ export function growTwoTrees(tree: i32, first: Learner, second: Learner): void {
   buildPairedHistograms(paired, rootRows(), count, first, histograms + histogramBytes, second, histograms);
   growFromRoot(count, histograms + histogramBytes);
   selectLearner(second, second.margins);
-  growFromRoot(listSample(), histograms);
+  growFromRoot(count, histograms);
 }

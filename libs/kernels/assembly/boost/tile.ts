@@ -13,6 +13,8 @@ import { Slots } from './slots';
 
 export const TILE_ROWS = 2048;
 export const TILE_ROW_BYTES: usize = 64;
+/** Up to this many rows stay in the second-level cache. */
+const CACHED_ROWS = 12000;
 
 export class Tile {
   static bins: usize;
@@ -34,8 +36,18 @@ export function gatherCells(rows: usize, count: i32, sign: i64): void {
     store<i64>(cells + ((<usize>index) << 3), Cell.at(source, Ints.get(rows, index)) * sign);
 }
 
+/** WebAssembly cannot prefetch, but a loop that only loads keeps many cache misses in flight. */
+function touchRows(rows: usize, count: i32, source: usize, rowBytes: usize): void {
+  const end = rows + ((<usize>count) << 2);
+  let sum = 0;
+  do sum += load<u8>(source + <usize>load<i32>(rows) * rowBytes);
+  while ((rows += 4) < end);
+  store<i32>(Tile.bins, sum); // so that the loads are not optimised away
+}
+
 /** Here and in the other loops over a tile, `count` is at least 1. */
 export function gatherBins(rows: usize, count: i32, band: i32): void {
+  if (Dataset.rows > CACHED_ROWS) touchRows(rows, count, Dataset.band(band), Dataset.rowBytes);
   const packing = Slots.packing(band);
   const shuffle0 = packing.shuffle0;
   const shuffle1 = packing.shuffle1;

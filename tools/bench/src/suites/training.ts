@@ -2,7 +2,7 @@ import { runPeer, scratchFolder } from '@rangecast/testing';
 import { BTC_FILE } from '@rangecast/testing/candles';
 import { timePeerFits, trainingRowsOf } from '../peer-fits.ts';
 import { bestTraining, count, runCommand, withRangecast } from '../product.ts';
-import { bestMs, type Suite, type SuiteOptions } from '../suite.ts';
+import { bestMs, type Figure, type Suite, type SuiteOptions } from '../suite.ts';
 
 /** How many times faster than native XGBoost the eight models must be fitted. */
 const FIT_TARGETS = { 500: 10, 5000: 10, 50_000: 5, 250_000: 4 };
@@ -39,6 +39,9 @@ async function* commands({ peers }: SuiteOptions): ReturnType<Suite> {
       ms: await bestMs(3, () => runCommand(trainArguments(samples, 'anchored'))),
     };
   }
+}
+
+function* peakMemory(): Iterable<Figure> {
   for (const recipe of ['standard', 'anchored']) {
     const output = runCommand(trainArguments(250_000, recipe), [
       '--import',
@@ -55,6 +58,8 @@ async function* commands({ peers }: SuiteOptions): ReturnType<Suite> {
 
 export const suite: Suite = (options) =>
   withRangecast(async function* (rangecast) {
+    // First, since on Linux a new process starts with its parent's size as its peak.
+    yield* peakMemory();
     for (const [size, target] of Object.entries(FIT_TARGETS)) {
       const samples = Number(size);
       if (samples > 50_000 && !options.large) continue;
