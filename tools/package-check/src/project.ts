@@ -42,7 +42,7 @@ export class Project {
       timeout: 300_000,
       maxBuffer: 1 << 28,
     } as const;
-    const result = spawnSync('bash', ['-eo', 'pipefail', '-c', script], options);
+    const result = spawnSync('bash', ['--norc', '-eo', 'pipefail', '-c', script], options);
     const output = result.stdout + result.stderr;
     if (result.status !== status)
       throw new Error(`This ended with status ${result.status}:\n${script}\n${output}`);
