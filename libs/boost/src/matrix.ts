@@ -61,7 +61,7 @@ export function describeColumn(names: string[] | undefined, index: number): stri
 }
 
 /** The columns as given, before any is converted. */
-export function listColumns(data: Features): { columns: Numbers[]; names?: string[] } {
+function listColumns(data: Features): { columns: Numbers[]; names?: string[] } {
   if (typeof data === 'object' && data !== null && 'schema' in data) {
     const names = data.schema.fields.map(({ name }) => name);
     return { names, columns: names.map((_, index) => data.getChildAt(index) as ArrowColumn) };

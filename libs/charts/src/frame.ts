@@ -37,7 +37,7 @@ export interface Plot {
 }
 
 /** Text cannot be measured without a browser, so layouts allow this much for each character. */
-export const CHARACTER_WIDTH = 6.6;
+const CHARACTER_WIDTH = 6.6;
 const LINE_HEIGHT = 18;
 const COLOURS = 6;
 /** A wider chart would be illegible if shrunk to a phone's width, so a page scrolls it instead. */

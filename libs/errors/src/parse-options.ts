@@ -13,8 +13,9 @@ export function parseOptions<Schema extends z.ZodType>(
   const result = schema.safeParse(value, { reportInput: true });
   if (result.success) return result.data;
   const [{ path, message, input }] = result.error.issues;
-  const name = path.length > 0 ? path.join('.') : 'input';
   const isShort = ['number', 'string', 'boolean'].includes(typeof input);
+  // An item of a list is known by its value.
+  const name = (isShort && typeof path.at(-1) === 'number' ? path.slice(0, -1) : path).join('.') || 'input';
   const found = isShort ? ` ${JSON.stringify(input).slice(0, 60)}` : '';
   throw new RangecastError(
     'invalid_input',

@@ -1,5 +1,5 @@
 /** Interpolates between neighbours, as NumPy does by default. */
-export function quantileOfSorted(sorted: ArrayLike<number>, probability: number): number {
+function quantileOfSorted(sorted: ArrayLike<number>, probability: number): number {
   const rank = probability * (sorted.length - 1);
   const below = Math.floor(rank);
   return sorted[below] + (rank - below) * (sorted[Math.ceil(rank)] - sorted[below]);

@@ -8,7 +8,7 @@ const count = (most: number): z.ZodInt => z.int().min(1).max(most);
 const randomState = z.int().min(0).max(0xffffffff).default(0);
 
 /** Names and defaults are those of scikit-learn's SVC. */
-export const svmParamsSchema = z.strictObject({
+const svmParamsSchema = z.strictObject({
   // C multiplies the rounding error of the 32-bit kernel values, which beyond this would decide predictions.
   C: z.number().min(1e-6).max(1e4).default(1),
   kernel: z.literal('rbf').default('rbf'),
@@ -22,7 +22,7 @@ export const svmParamsSchema = z.strictObject({
 });
 
 /** Names and defaults are those of scikit-learn's MLPClassifier, which has no softmax in hidden layers. */
-export const mlpParamsSchema = z.strictObject({
+const mlpParamsSchema = z.strictObject({
   hidden_layer_sizes: z.array(count(4096)).max(16).default([100]),
   activation: z.enum(['tanh', 'logistic', 'relu', 'softmax']).default('relu'),
   solver: z.enum(['sgd', 'adam', 'lbfgs']).default('adam'),
@@ -39,7 +39,7 @@ export const mlpParamsSchema = z.strictObject({
 });
 
 /** Names and defaults are those of scikit-learn's RandomForestClassifier, plus `voting`. */
-export const forestParamsSchema = z
+const forestParamsSchema = z
   .strictObject({
     n_estimators: count(10_000).default(100),
     criterion: z.enum(['gini', 'entropy']).default('gini'),
@@ -64,7 +64,7 @@ export const forestParamsSchema = z
 const booster = boosterSchema.shape;
 
 /** Names and defaults are those of XGBoost's scikit-learn interface. */
-export const boostParamsSchema = z.strictObject({
+const boostParamsSchema = z.strictObject({
   n_estimators: count(10_000).default(100),
   max_depth: booster.max_depth.default(6),
   learning_rate: booster.learning_rate.default(0.3),

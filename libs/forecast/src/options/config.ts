@@ -18,7 +18,7 @@ export const samplesSchema = z.union(
 
 export const recipeSchema = z.enum(['anchored', 'standard']);
 
-export const anchoredParamsSchema = z
+const anchoredParamsSchema = z
   .strictObject({
     n_estimators: z.int().min(0).max(500),
     max_depth: z.int().min(1).max(6),
