@@ -55,8 +55,9 @@ export async function compareOnnx(
   slot: string,
   version: string,
 ): Promise<number> {
-  const { kind, artifacts = [] } = readMetadata(home, symbol, slot, version) ?? {};
-  const agree = kind === 'classifier' ? classifiersAgree : boostedModelsAgree;
+  const metadata = readMetadata(home, symbol, slot, version);
+  const artifacts = metadata?.artifacts ?? [];
+  const agree = metadata?.kind === 'classifier' ? classifiersAgree : boostedModelsAgree;
   let compared = 0;
   for (const onnx of artifacts.filter(({ file }) => file.endsWith('.onnx'))) {
     const json = artifacts.find(({ file }) => file === onnx.file.replace(/onnx$/, 'json'));
