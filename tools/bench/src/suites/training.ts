@@ -65,7 +65,9 @@ export const suite: Suite = (options) =>
       if (samples > 50_000 && !options.large) continue;
       const request = { symbols: ['BTCUSDT'], file: [BTC_FILE], samples };
       const isSmall = samples <= 5000;
-      const training = await bestTraining(rangecast, { ...request, recipe: 'standard' }, isSmall ? 8 : 2);
+      // The compiler needs about a second of work to warm the pool.
+      const repeats = Math.max(2, 25_000 / samples);
+      const training = await bestTraining(rangecast, { ...request, recipe: 'standard' }, repeats);
       const { xgb_params } = training.horizons.scalping;
       const times =
         options.peers &&
@@ -85,7 +87,7 @@ export const suite: Suite = (options) =>
             ]
           : [],
       };
-      const anchored = await bestTraining(rangecast, request, 3);
+      const anchored = await bestTraining(rangecast, request, repeats);
       yield {
         name: `Eight anchored models and their refits, ${count(samples)} samples`,
         ms: anchored.timings_ms.fit,
