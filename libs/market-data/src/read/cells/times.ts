@@ -14,6 +14,9 @@ const LONGEST_TIME = 64;
 /** Eight digits are left to be a date. */
 const BARE_NUMBER = /^(?!\d{8}$)\d+(\.\d+)?$/;
 
+/** What programs send, and `Date.parse` reads several times faster. It would take 30 February, hence the days. */
+const PLAIN_ISO = /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
+
 const DATES = [
   /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)/,
   /^(?<first>\d\d?)[-/.](?<second>\d\d?)[-/.](?<year>\d{4})/,
@@ -67,6 +70,8 @@ function parseText(text: string, order: DateOrder): Time | undefined {
 /** A date, with or without its time of day, or a bare number, which `timeOfNumber` then interprets. */
 export function parseTime(cell: unknown, order: DateOrder, mark?: DecimalMark): Time | undefined {
   if (cell instanceof Date) return { value: cell.getTime(), form: TimeForm.instant };
+  if (typeof cell === 'string' && PLAIN_ISO.test(cell))
+    return { value: Date.parse(cell), form: TimeForm.instant };
   const text =
     typeof cell === 'string' && !BARE_NUMBER.test(cell)
       ? parseText(cell.normalize('NFKC').trim(), order)
