@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { Command } from 'commander';
 import { registerData } from './data/index.ts';
 import { reportFailure } from './failure.ts';
@@ -36,6 +35,9 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 // With a small heap and many large arrays, V8 would stop for a full collection several times in each training.
 // A changed flag voids Node's cached code, so the change waits until the threads have started.
-setTimeout(() => setFlagsFromString('--heap-growing-percent=300'), 1000).unref();
+setTimeout(
+  () => process.getBuiltinModule('node:v8').setFlagsFromString('--heap-growing-percent=300'),
+  1000,
+).unref();
 
 await program.parseAsync().catch((error) => reportFailure(error, program.opts().json === true));

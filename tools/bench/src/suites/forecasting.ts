@@ -51,6 +51,20 @@ async function* predictions(rangecast: Rangecast, home: string, { peers }: Suite
   }
 }
 
+/** Whole commands in a new process, on the gzipped year of candles. */
+async function* commands(home: string): ReturnType<Suite> {
+  const out = (name: string): string[] => ['--out', join(home, name)];
+  const jobs = {
+    'features command, a year to Arrow': ['features', ...out('rows.arrow')],
+    'features command, a year to CSV': ['features', ...out('rows.csv')],
+    'data convert command, a year to CSV': ['data', 'convert', ...out('clean.csv')],
+    'data check command, a year': ['data', 'check'],
+    'backtest command, a year at the defaults': ['backtest', 'SOLUSDT', '--json'],
+  };
+  for (const [name, args] of Object.entries(jobs))
+    yield { name, ms: await bestMs(3, () => runCommand([...args, '--file', SOL_FILE, '--home', home])) };
+}
+
 /** XGBoost would take a quarter of an hour over a year, so it is timed on these days and scaled to them all. */
 const SAMPLED_DAYS = ['2025-03-01', '2025-07-01', '2025-11-01'];
 
@@ -95,5 +109,6 @@ export const suite: Suite = (options) =>
   withRangecast(async function* (rangecast, home) {
     yield* features(options);
     yield* predictions(rangecast, home, options);
+    yield* commands(home);
     yield* walks(rangecast, options);
   });

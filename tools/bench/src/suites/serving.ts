@@ -9,25 +9,55 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { median, quantiles } from '@rangecast/evaluation';
 import { cliFile } from '@rangecast/testing';
 import autocannon from 'autocannon';
-import type { Suite } from '../suite.ts';
+import { bestMs, type Suite } from '../suite.ts';
 
 const TOKEN = 'benchmark';
 const PACED_PER_SECOND = 500;
 const PACED_SECONDS = 8;
 const TRAININGS = 500;
 
-/** Trains DEMO through the API, and resolves once the run has succeeded. */
-async function train(url: string, query: string, pollMs: number): Promise<void> {
-  const init = { method: 'POST', headers: { authorization: `Bearer ${TOKEN}` } };
-  const started = await fetch(`${url}/api/train/DEMO?${query}`, init);
-  if (!started.ok) throw new Error(`A training was refused: ${await started.text()}`);
-  const { run_id } = (await started.json()) as { run_id: string };
+async function call<Reply>(url: string, method = 'GET', body?: string): Promise<Reply> {
+  const reply = await fetch(url, { method, body, headers: { authorization: `Bearer ${TOKEN}` } });
+  if (!reply.ok) throw new Error(`${url} was refused: ${await reply.text()}`);
+  return (await reply.json()) as Reply;
+}
+
+/** Starts a run through the API, and resolves once it has succeeded. */
+async function run(url: string, path: string, pollMs: number): Promise<void> {
+  const { run_id, id = run_id } = await call<Record<string, string>>(`${url}/api/${path}`, 'POST');
   for (;;) {
     await sleep(pollMs);
-    const run = (await (await fetch(`${url}/api/runs/${run_id}`)).json()) as { status?: string };
-    if (run.status === 'succeeded') return;
-    if (run.status !== 'running') throw new Error(`A training failed: ${JSON.stringify(run)}`);
+    const record = await call<{ status: string }>(`${url}/api/runs/${id}`);
+    if (record.status === 'succeeded') return;
+    if (record.status !== 'running') throw new Error(`A run failed: ${JSON.stringify(record)}`);
   }
+}
+
+const train = (url: string, query: string, pollMs: number): Promise<void> =>
+  run(url, `train/DEMO?${query}`, pollMs);
+
+/** One caller's wait for each of the heavier routes. A run is timed until it is seen to have ended. */
+async function* routes(url: string): ReturnType<Suite> {
+  const { candles } = await call<{ candles: object }>(`${url}/api/candles/DEMO?limit=1000`);
+  const body = JSON.stringify(candles);
+  const jobs: [name: string, repeats: number, work: () => Promise<unknown>][] = [
+    ['POST /api/predict, 1,000 candles', 100, () => call(`${url}/api/predict/DEMO`, 'POST', body)],
+    ['The same with explain', 100, () => call(`${url}/api/predict/DEMO?explain`, 'POST', body)],
+    ['GET /api/candles, 10,000', 10, () => call(`${url}/api/candles/DEMO?limit=10000`)],
+    ['POST /api/train, 5,000 samples, standard', 3, () => train(url, 'samples=5000&recipe=standard', 5)],
+    ['POST /api/train, 5,000 samples, anchored', 3, () => train(url, 'samples=5000', 5)],
+    [
+      'POST /api/backtest, a month on 5,000 samples',
+      2,
+      () => run(url, 'backtest/DEMO?samples=5000&from=2025-01-01&to=2025-02-01', 20),
+    ],
+    [
+      'POST /api/study, one forest search',
+      1,
+      () => run(url, 'study/DEMO?bar=60&ahead=120&model=forest&from=2025-01-06&to=2025-01-11', 20),
+    ],
+  ];
+  for (const [name, repeats, work] of jobs) yield { name, ms: await bestMs(repeats, work) };
 }
 
 async function predictionsPerSecond(url: string, duration: number): Promise<number> {
@@ -109,6 +139,7 @@ export const suite: Suite = async function* () {
       unit: '%',
       atMost: 10,
     };
+    yield* routes(url);
   } finally {
     server.kill();
     await exited;
