@@ -1,4 +1,4 @@
-import { type BinaryName, type Block, type UnaryName } from './block.ts';
+import type { BinaryName, Block, UnaryName } from './block.ts';
 
 /** A series as it was `lag` rows earlier. Before its first row it is zero. */
 export interface Operand {
