@@ -15,7 +15,8 @@ export class Membership {
   tasksDone = 0;
   private cancelled = new Set<string>();
   private hasLeft = false;
-  private readonly running = new Map<string, AbortController>();
+  /** Task ids by their controllers, since a task whose lock ran out can come to the same worker again. */
+  private readonly running = new Map<AbortController, string>();
   private readonly downloads: InputDownloads;
   private readonly consumer: Worker<JobData>;
 
@@ -44,7 +45,7 @@ export class Membership {
 
   hear({ cancelled }: Call): void {
     this.cancelled = new Set(cancelled);
-    for (const [id, task] of this.running) if (this.cancelled.has(id)) task.abort();
+    for (const [task, id] of this.running) if (this.cancelled.has(id)) task.abort();
   }
 
   /** Takes no more tasks, and resolves when those in hand are done. */
@@ -54,14 +55,14 @@ export class Membership {
 
   leave(): Promise<void> {
     this.hasLeft = true;
-    for (const task of this.running.values()) task.abort();
+    for (const task of this.running.keys()) task.abort();
     return this.consumer.close(true);
   }
 
   private async perform({ id = '', name, data }: Job<JobData>): Promise<void> {
     if (this.hasLeft || this.cancelled.has(id)) return;
     const stop = new AbortController();
-    this.running.set(id, stop);
+    this.running.set(stop, id);
     try {
       const input = await this.downloads.unpack(data);
       const onProgress = (fraction: number): void => void (this.progress[id] = fraction);
@@ -76,7 +77,7 @@ export class Membership {
       await this.redis.set(keysOf(this.call.run).reply + id, serialize(reply));
       this.tasksDone++;
     } finally {
-      this.running.delete(id);
+      this.running.delete(stop);
       delete this.progress[id];
     }
   }

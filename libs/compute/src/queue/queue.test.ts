@@ -29,9 +29,9 @@ describe.skipIf(!hasRedisServer)('queue', () => {
   const unavailable = (message) => ({ code: 'queue_unavailable', message: expect.stringMatching(message) });
   /** Resolves once the task is running on a worker. */
   const begin = (queue, task, input) =>
-    new Promise((resolve) => {
+    new Promise((resolve, reject) => {
       const done = queue.run(task, input, { onProgress: () => resolve({ done }) });
-      done.catch(() => {});
+      done.catch(reject);
     });
 
   describe('as an executor', () => {
@@ -95,6 +95,25 @@ describe.skipIf(!hasRedisServer)('queue', () => {
     await expect(open()).rejects.toMatchObject(unavailable(/cannot be reached/));
     redis = await startTestRedis(redis.port);
     expect(await (await open()).run(echo, 1)).toBe(1);
+  });
+
+  test('a task that a worker is handed twice stops both times when the run ends', async () => {
+    const signals = [];
+    const run = (task, input, { signal, onProgress }) => {
+      signals.push(signal);
+      onProgress(0.5);
+      return new Promise((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
+    };
+    await addWorker({ pool: { concurrency: 1, run } });
+    const queue = await open({ patienceMs: 3000 });
+    await begin(queue, spin, {});
+    // As after a long pause, the task's lock is gone, so it returns to the queue.
+    await redis.client.del(await redis.client.keys('*:lock'));
+    await vi.waitUntil(() => signals.length === 2, { timeout: 20_000 });
+    await queue.close();
+    await vi.waitFor(() => expect(signals.map(({ aborted }) => aborted)).toEqual([true, true]), {
+      timeout: 5000,
+    });
   });
 
   test.each([
