@@ -14,8 +14,8 @@ const LONGEST_TIME = 64;
 /** Eight digits are left to be a date. */
 const BARE_NUMBER = /^(?!\d{8}$)\d+(\.\d+)?$/;
 
-/** What programs send, and `Date.parse` reads several times faster. It would take 30 February, hence the days. */
-const PLAIN_ISO = /^2\d{3}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])T([01]\d|2[0-3]):[0-5]\d:[0-5]\d(\.\d{3})?Z$/;
+/** What programs send, and `Date` reads several times faster. */
+const PLAIN_ISO = /^2\d{3}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d{3})?Z$/;
 
 const DATES = [
   /^(?<year>\d{4})[-/.](?<month>\d\d?)[-/.](?<day>\d\d?)/,
@@ -70,8 +70,12 @@ function parseText(text: string, order: DateOrder): Time | undefined {
 /** A date, with or without its time of day, or a bare number, which `timeOfNumber` then interprets. */
 export function parseTime(cell: unknown, order: DateOrder, mark?: DecimalMark): Time | undefined {
   if (cell instanceof Date) return { value: cell.getTime(), form: TimeForm.instant };
-  if (typeof cell === 'string' && PLAIN_ISO.test(cell))
-    return { value: Date.parse(cell), form: TimeForm.instant };
+  if (typeof cell === 'string' && PLAIN_ISO.test(cell)) {
+    const date = new Date(cell);
+    // 30 February and 24:00 roll over into another day.
+    if (date.getUTCDate() === Number(cell.slice(8, 10)))
+      return { value: date.getTime(), form: TimeForm.instant };
+  }
   const text =
     typeof cell === 'string' && !BARE_NUMBER.test(cell)
       ? parseText(cell.normalize('NFKC').trim(), order)
