@@ -67,7 +67,8 @@ export async function tune(
     trials,
     context.executor.concurrency,
     async ({ horizon, window, usable, standing, params, rank }, index) => {
-      if (spent() >= 1) return;
+      // The timer can fire a little before the clock says so, or late behind a busy thread.
+      if (deadline.aborted || spent() >= 1) return;
       const input = {
         rows: horizonRows(dataset, horizon),
         usable,
